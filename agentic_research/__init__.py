@@ -1,0 +1,1 @@
+"""From a rough mathematical idea to conjectures and kernel-checked proofs or disproofs."""

@@ -1,0 +1,27 @@
+"""What can go wrong, each with the exit code that the command line gives it."""
+
+
+class ResearchError(Exception):
+    """An error whose message says what happened and what to do next."""
+
+    exit_code = 1
+
+
+class BadInput(ResearchError):
+    """An idea, statement, file or option cannot be used as given."""
+
+    exit_code = 2
+
+
+class Unavailable(ResearchError):
+    """A prover or a model is not usable."""
+
+    exit_code = 3
+
+
+class Halted(Unavailable):
+    """The model kept failing, so the run stopped. It can be resumed."""
+
+
+class BudgetExhausted(ResearchError):
+    """The next model call does not fit in what is left of the budget."""

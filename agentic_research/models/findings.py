@@ -1,0 +1,72 @@
+"""What a prover finds out at no cost."""
+
+from typing import Literal
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.proof import Claim, Proof
+
+
+class Automation(Frozen):
+    """The end of a proof search."""
+
+    proof: Proof | None = None
+    notes: tuple[str, ...] = ()
+    """What was tried and where it stuck, for a model or a user to read."""
+
+
+class Refutation(Frozen):
+    """The end of a search for a counterexample."""
+
+    witness: dict[str, str] | None = None
+    """Values at which evaluation makes the claim false; empty for a false claim without variables."""
+    proof: Proof | None = None
+    """A proof of the claim's negation, still to be certified."""
+    tested: str = ""
+    """The range that was tested, or why the claim cannot be run."""
+    cases: int = 0
+    """How many cases met the hypotheses and were evaluated."""
+
+
+class Law(Frozen):
+    """A statement found by exploring definitions, which held on every test."""
+
+    claim: Claim
+    proof: Proof | None = None
+
+
+class Doubt(Frozen):
+    """A sign that a formal statement does not mean what its author meant."""
+
+    kind: Literal[
+        "contradictory_hypotheses",
+        "trivial_conclusion",
+        "unused_variable",
+        "truncated_subtraction",
+        "truncated_division",
+        "division_by_zero",
+    ]
+    message: str
+
+
+class Audit(Frozen):
+    """The free checks of a statement's meaning."""
+
+    doubts: tuple[Doubt, ...]
+    blind: str
+    """The definitions and statement with comments and telling names removed."""
+
+
+class LibraryEntry(Frozen):
+    """A declaration of the imported libraries."""
+
+    name: str
+    type: str
+    doc: str = ""
+
+
+class Preamble(Frozen):
+    """Ready-made definitions and lemmas for one domain."""
+
+    name: str
+    summary: str
+    source: str

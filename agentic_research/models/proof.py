@@ -1,0 +1,113 @@
+"""Claims, proofs and certificates, in terms that fit any prover."""
+
+from typing import Literal, Self
+
+from agentic_research.models.base import Frozen
+
+
+class Claim(Frozen):
+    """A statement that the prover has elaborated. Every proof is checked against `frozen`."""
+
+    name: str
+    context: str
+    """The imports and definitions before the statement, as written."""
+    statement: str
+    """The theorem as written, without a proof."""
+    proposition: str
+    """The statement as one closed formula in the prover's language."""
+    frozen: str
+    """The prover's own encoding of the statement and of every definition that it depends on."""
+    negated: bool = False
+    """Whether the task is to prove the statement's negation."""
+
+    @property
+    def source(self) -> str:
+        return self.context + self.statement
+
+    def negation(self) -> Self:
+        return self.model_copy(update={"negated": not self.negated})
+
+
+class Proof(Frozen):
+    """Text offered as a proof. It is untrusted, whoever wrote it."""
+
+    body: str
+    """What follows the statement; in Lean, the text after `:=`."""
+    lemmas: str = ""
+    """Declarations that go between the claim's context and its statement."""
+
+
+class Diagnostic(Frozen):
+    """One whole message of the prover. Lines count from 1 and columns, in characters, from 0."""
+
+    severity: Literal["error", "warning", "information"]
+    message: str
+    line: int = 1
+    column: int = 0
+    end_line: int = 1
+    end_column: int = 0
+    excerpt: str = ""
+    """The line of source at which the message starts."""
+
+    def __str__(self) -> str:
+        place = f"line {self.line}: {self.excerpt.strip()}\n" if self.excerpt else ""
+        return f"{place}{self.severity}: {self.message}"
+
+
+class Attempt(Frozen):
+    """What the prover said of a proof. A complete attempt is no verdict until it is certified."""
+
+    proof: Proof
+    outcome: Literal["complete", "failed", "timed_out", "crashed"]
+    diagnostics: tuple[Diagnostic, ...] = ()
+    goals: tuple[str, ...] = ()
+    """The goals that were left open."""
+
+    @property
+    def complete(self) -> bool:
+        return self.outcome == "complete"
+
+
+class Gap(Frozen):
+    """A place in a proof that is still to be filled, with its goal as a claim of its own."""
+
+    claim: Claim
+    start: int
+    end: int
+    """Character offsets in the sketch's `proof.body`."""
+    binding: str = ""
+    """The prover's own note of how a proof of `claim` closes the goal in place."""
+
+
+class Sketch(Frozen):
+    """A proof that checks but for its gaps."""
+
+    proof: Proof
+    gaps: tuple[Gap, ...]
+
+
+class Certificate(Frozen):
+    """A source file that the kernel has accepted. Only a prover's gate makes one."""
+
+    verdict: Literal["proved", "disproved"]
+    theorem: str
+    source: str
+    suffix: str
+    """The file name ending that the prover's stock binary expects."""
+    proof: Proof
+    axioms: tuple[str, ...]
+
+
+class Rejection(Frozen):
+    """Why the gate did not accept a proof."""
+
+    reason: str
+
+
+class Verification(Frozen):
+    """The gate's answer on a solution to a challenge."""
+
+    accepted: bool
+    reason: str = ""
+    theorems: tuple[str, ...] = ()
+    axioms: tuple[str, ...] = ()

@@ -1,0 +1,41 @@
+"""What a prover says of itself and of a user's file."""
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.proof import Diagnostic
+
+
+class ProverInfo(Frozen):
+    """A working prover."""
+
+    name: str
+    version: str
+    path: str
+    libraries: tuple[str, ...]
+    notes: str
+    """How to write statements and proofs for it, for prompts."""
+
+
+class Health(Frozen):
+    """What was found of a prover, without installing anything."""
+
+    path: str | None = None
+    version: str | None = None
+    origin: str | None = None
+    project: str | None = None
+    libraries: tuple[str, ...] = ()
+    confinement: tuple[str, ...] = ()
+    """The limits that hold for its processes on this machine."""
+    problems: tuple[str, ...] = ()
+    """Each says what is wrong and how to fix it."""
+
+
+class OutlineEntry(Frozen):
+    """One declaration of a file."""
+
+    name: str
+    kind: str
+    line: int
+    end_line: int
+    unfinished: bool
+    """Whether its own text has a placeholder for a proof."""
+    errors: tuple[Diagnostic, ...] = ()

@@ -1,0 +1,1 @@
+"""Proof assistants behind one protocol."""

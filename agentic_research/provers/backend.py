@@ -1,0 +1,102 @@
+"""What the rest of the package may ask of a prover."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from agentic_research.models.findings import Audit, Automation, Law, LibraryEntry, Preamble, Refutation
+from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Rejection, Sketch, Verification
+from agentic_research.models.prover import OutlineEntry, ProverInfo
+
+if TYPE_CHECKING:
+    from agentic_research.models.formula import Formula
+
+
+class Cursor(Protocol):
+    """A view of one source text. Only what follows the first change is checked again."""
+
+    text: str
+
+    async def outline(self) -> list[OutlineEntry]:
+        """List the declarations."""
+
+    async def goals(self, line: int, column: int) -> list[str]:
+        """Give the goals at a line (from 1) and a column (in characters, from 0)."""
+
+    async def theorem(self, name: str) -> tuple[Claim, Proof]:
+        """Freeze one theorem in the context before it, and give the proof that it has now."""
+
+    async def check(self, name: str) -> Certificate | Rejection:
+        """Put one theorem through the gate."""
+
+    async def complete(self, name: str, proof: Proof) -> Rejection | None:
+        """Put a proof in the theorem's placeholders, changing `text` only if it checks there."""
+
+
+class ProverBackend(Protocol):
+    """A warm prover. Any call may be cancelled, and calls may run concurrently."""
+
+    async def describe(self) -> ProverInfo:
+        """Give the version, the libraries and the notes for prompts."""
+
+    def translate(self, formula: "Formula", name: str) -> str:
+        """Write a formula as source that `elaborate` takes."""
+
+    async def elaborate(self, source: str, *, trusted: bool) -> Claim:
+        """Freeze the last theorem of `source`. Only the user's own text is `trusted` to run programs.
+
+        Raises `BadInput` with the prover's messages, or `Unavailable` if it needs an absent library.
+        """
+
+    async def attempt(self, claim: Claim, proofs: Sequence[Proof], seconds: float) -> list[Attempt]:
+        """Try proofs in order, for `seconds` each, up to the first that is complete."""
+
+    async def automate(self, claim: Claim, seconds: float) -> Automation:
+        """Search for a proof, cheapest methods first. It returns early when they are exhausted."""
+
+    async def refute(self, claim: Claim, seconds: float) -> Refutation:
+        """Search for a counterexample, and for a proof of the negation from it."""
+
+    async def refute_at(self, claim: Claim, witness: Mapping[str, str], seconds: float) -> Refutation:
+        """Try values that somebody proposed, written in the prover's language."""
+
+    async def certify(self, claim: Claim, proof: Proof) -> Certificate | Rejection:
+        """Put a proof through the gate."""
+
+    async def verify(self, challenge: str, solution: str) -> Verification:
+        """Put somebody's solution file through the gate."""
+
+    async def sketch(self, claim: Claim, proof: Proof) -> Sketch | None:
+        """Keep what checks of an unfinished or failed proof; `None` if it cannot be kept."""
+
+    async def fill(self, claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
+        """Put proofs of the gaps' claims in their places. `None` leaves a gap open."""
+
+    async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
+        """State that `claim` follows from other claims, which its proof may cite by their names."""
+
+    async def discharge(
+        self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof
+    ) -> Proof:
+        """Prove `claim` from a proof of `assume(claim, hypotheses)` and a proof of each hypothesis."""
+
+    async def audit(self, claim: Claim) -> Audit:
+        """Look for signs that the statement does not mean what it seems to."""
+
+    async def evaluate(self, context: str, terms: Sequence[str]) -> list[str]:
+        """Compute untrusted terms after untrusted definitions: a value or an error message for each."""
+
+    async def laws(self, definitions: str, seconds: float) -> list[Law]:
+        """Find and prove the laws of the user's definitions."""
+
+    async def search(self, query: str, context: str = "", limit: int = 10) -> list[LibraryEntry]:
+        """Search what `context` imports, by words, by a pattern or for names near a given one."""
+
+    def preambles(self) -> list[Preamble]:
+        """List the ready-made definitions by domain, the user's own included."""
+
+    def cursor(self, text: str, path: Path | None = None) -> Cursor:
+        """Open a view of a source text, which was read from `path` if that is given."""
+
+    async def close(self) -> None:
+        """End every process."""

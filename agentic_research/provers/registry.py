@@ -1,0 +1,38 @@
+"""The provers by name."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from agentic_research.models.errors import Unavailable
+from agentic_research.models.prover import Health
+from agentic_research.provers.backend import ProverBackend
+from agentic_research.provers.lean import discovery
+from agentic_research.provers.lean.backend import LeanBackend
+
+Consent = Callable[[str], bool]
+"""Answers a yes-or-no question before a large download."""
+
+SUFFIXES = {".lean": "lean"}
+"""The prover that reads each kind of source file."""
+
+
+def _require(prover: str) -> None:
+    if prover != "lean":
+        raise Unavailable(f"This release has no {prover} backend. Use --prover lean.")
+
+
+async def open_prover(prover: str, project: Path | None, near: Path, consent: Consent) -> ProverBackend:
+    """Open a prover for `project`, or else for the project around `near`, installing it on first need."""
+    _require(prover)
+    return await LeanBackend.open(project, near, consent)
+
+
+async def set_up(prover: str, project: Path | None, near: Path, consent: Consent, *, mathlib: bool) -> Health:
+    """Make a prover work, with its large mathematical library if that is asked for."""
+    _require(prover)
+    return await discovery.set_up(project, near, consent, mathlib=mathlib)
+
+
+async def examine(project: Path | None, near: Path) -> dict[str, Health]:
+    """Say what is found of each prover, changing nothing."""
+    return {"lean": await discovery.examine(project, near)}
