@@ -2,30 +2,69 @@
 
 from typing import Literal
 
+from pydantic import computed_field
+
 from agentic_research.models.base import Frozen
+from agentic_research.models.proof import Certificate
 
 Status = Literal["complete", "budget_exhausted", "timed_out", "halted", "interrupted"]
 Verdict = Literal["proved", "disproved", "conditional", "open"]
+Difficulty = Literal["easy", "medium", "hard"]
+
+
+class Evidence(Frozen):
+    """A certificate from the gate, on disk."""
+
+    certificate: Certificate
+    path: str
+    assumes: tuple[str, ...] = ()
+    """The cited results that the certified theorem takes as hypotheses."""
 
 
 class Outcome(Frozen):
-    """One statement and what was shown of it."""
+    """One statement and what was shown of it. The verdict is read off the evidence, and cannot be set."""
 
     statement: str
     """The claim as a mathematician reads it, or as the user gave it."""
     formal: str | None = None
     """The source that the prover elaborated."""
-    verdict: Verdict = "open"
-    theorem: str | None = None
-    certificate: str | None = None
-    """The absolute path of the certificate."""
+    evidence: Evidence | None = None
     witness: dict[str, str] | None = None
-    assumes: tuple[str, ...] = ()
     parent: str | None = None
     """The `statement` of the result that this one refines."""
     choices: tuple[str, ...] = ()
     """What was decided for the user, such as the domain of a variable."""
+    reading: str | None = None
+    """What `formal` says in plain English, by a model that saw nothing else."""
+    dissent: tuple[str, ...] = ()
+    """Unanswered reasons to think that `formal`, which the verdict is about, does not say `statement`."""
+    confidence: float | None = None
+    difficulty: Difficulty | None = None
+    """The estimates of the model that proposed the conjecture."""
     notes: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> Verdict:
+        if self.evidence is None:
+            return "open"
+        return "conditional" if self.evidence.assumes else self.evidence.certificate.verdict
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def theorem(self) -> str | None:
+        return self.evidence.certificate.theorem if self.evidence else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def certificate(self) -> str | None:
+        """The absolute path of the certificate."""
+        return self.evidence.path if self.evidence else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        return self.evidence.assumes if self.evidence else ()
 
 
 class Result(Frozen):

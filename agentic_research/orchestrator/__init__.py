@@ -1,0 +1,1 @@
+"""The state machine that takes each conjecture through the stages."""
