@@ -1,0 +1,248 @@
+"""What a formula's expressions need in order to have values, for provers whose functions are all total.
+
+Conditions that are evident from signs and ranges are left out, so that statements stay short.
+"""
+
+import operator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import inf
+from typing import Self
+
+from agentic_research.models.formula import Domain, Node, Recurrence, apply, number, variable
+
+Linear = dict[Node | None, Fraction]
+"""The coefficients of the parts of a sum; `None` stands for the constant 1."""
+
+
+def linear(node: Node) -> Linear:
+    match node.op, node.args:
+        case "number", _:
+            return _combine((Fraction(node.value), {None: Fraction(1)}))
+        case "neg", (a,):
+            return _combine((Fraction(-1), linear(a)))
+        case (("add" | "sub"), (a, b)):
+            return _combine((Fraction(1), linear(a)), (Fraction(1 if node.op == "add" else -1), linear(b)))
+        case ("mul", (Node("number") as factor, a)) | ("mul", (a, Node("number") as factor)):
+            return _combine((Fraction(factor.value), linear(a)))
+        case "div", (a, Node("number", value=divisor)) if divisor:
+            return _combine((Fraction(1, divisor), linear(a)))
+    return {node: Fraction(1)}
+
+
+def _combine(*scaled: tuple[Fraction, Linear]) -> Linear:
+    total: Linear = {}
+    for factor, form in scaled:
+        for part, coefficient in form.items():
+            total[part] = total.get(part, 0) + factor * coefficient
+    return {part: coefficient for part, coefficient in total.items() if coefficient}
+
+
+def shifted(node: Node, by: int) -> Node:
+    """`node + by`, merged with a constant at the end of `node`."""
+    match node.op, node.args:
+        case "number", _:
+            return number(node.value + by)
+        case (("add" | "sub"), (rest, Node("number", value=constant))):
+            return shifted(rest, by + (constant if node.op == "add" else -constant))
+    return apply("add" if by > 0 else "sub", node, abs(by)) if by else node
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known at some place in a formula. Its answers err only towards "not evident"."""
+
+    recurrences: tuple[Recurrence, ...] = ()
+    signs: tuple[tuple[Node, bool], ...] = ()
+    """Expressions that are at least 0, each with whether it is above 0."""
+    nonzeros: tuple[Node, ...] = ()
+    positive_sequences: frozenset[str] = frozenset()
+    _floors: dict[Node, tuple[Fraction | float, bool]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def about(cls, recurrences: tuple[Recurrence, ...]) -> Self:
+        facts = cls(recurrences)
+        for rule in recurrences:
+            inductive = replace(facts, positive_sequences=facts.positive_sequences | {rule.name})
+            if all(inductive.positive(node) for node in (*rule.initial, rule.step)):
+                facts = inductive
+        return facts
+
+    def given(self, fact: Node) -> Self:
+        match fact.op, fact.args:
+            case "and", (a, b):
+                return self.given(a).given(b)
+            case (("gt" | "ge"), (large, small)) | (("lt" | "le"), (small, large)):
+                gap, strict = apply("sub", large, small), fact.op in ("gt", "lt")
+                if strict and self.domain(gap) <= Domain.INTEGER:
+                    gap, strict = shifted(gap, -1), False
+                return replace(self, signs=(*self.signs, (gap, strict)))
+            case "ne", (a, b):
+                if self.nonnegative(apply("sub", a, b)):
+                    return self.given(apply("gt", a, b))
+                return replace(self, nonzeros=(*self.nonzeros, apply("sub", a, b), apply("sub", b, a)))
+            case "prime", (a,):
+                return self.given(apply("ge", a, 2))
+            case "odd", (a,):
+                return self.given(apply("ne", a, 0))
+        return self
+
+    def inside(self, binder: Node) -> Self:
+        """What is known in a binder's scope. No binder reuses the name of a variable around it."""
+        if binder.op not in ("sum", "prod"):
+            return self
+        first, last, _ = binder.args
+        index = variable(binder.name)
+        return self.given(apply("ge", index, first)).given(apply("le", index, last))
+
+    def domain(self, node: Node) -> Domain:
+        """A kind of number that holds the expression's value, and the value of each step towards it."""
+        match node.op, node.args:
+            case (("number" | "variable" | "term"), _):
+                return node.domain
+            case (("factorial" | "choose" | "fib" | "gcd" | "lcm"), _):
+                return Domain.NATURAL
+            case "sqrt", _:
+                return Domain.REAL
+            case (("mod" | "floor"), args):
+                natural = all(self.domain(part) == Domain.NATURAL for a in args for part in self._ratio(a))
+                return Domain.NATURAL if natural else Domain.INTEGER
+            case (("sum" | "prod"), (_, _, body)):
+                return self.inside(node).domain(body)
+            case "pow", (base, exponent):
+                return max(
+                    self.domain(base), Domain.NATURAL if self.nonnegative(exponent) else Domain.RATIONAL
+                )
+        least = {"sub": Domain.INTEGER, "neg": Domain.INTEGER, "div": Domain.RATIONAL}
+        return max(least.get(node.op, Domain.NATURAL), *map(self.domain, node.args))
+
+    @staticmethod
+    def _ratio(node: Node) -> tuple[Node, ...]:
+        return node.args if node.op == "div" else (node,)
+
+    def nonnegative(self, node: Node) -> bool:
+        return self._floor(node)[0] >= 0
+
+    def positive(self, node: Node) -> bool:
+        return self._floor(node) > (0, False)
+
+    def nonzero(self, node: Node) -> bool:
+        if self.positive(node) or self.positive(apply("neg", node)):
+            return True
+        if node.op in ("mul", "div", "neg", "abs", "pow") and all(
+            map(self.nonzero, node.args[:1] if node.op == "pow" else node.args)
+        ):
+            return True
+        return linear(node) in map(linear, self.nonzeros)
+
+    def _floor(self, node: Node) -> tuple[Fraction | float, bool]:
+        """A lower bound, and whether it is strict: from the parts alone, or with a multiple of one fact."""
+        if node not in self._floors:
+            self._floors[node] = (-inf, False)  # A fact may lead back to this very expression.
+            form = linear(node)
+            bounds = [self._floor_of_sum(form)]
+            for gap, strict in self.signs:
+                known = linear(gap)
+                for factor in {form[part] / known[part] for part in known if part and part in form}:
+                    if factor > 0:
+                        low, above = self._floor_of_sum(_combine((Fraction(1), form), (-factor, known)))
+                        bounds.append((low, above or strict))
+            self._floors[node] = max(bounds)
+        return self._floors[node]
+
+    def _floor_of_sum(self, form: Linear) -> tuple[Fraction | float, bool]:
+        total: Fraction | float = form.get(None, Fraction(0))
+        strict = False
+        for part, coefficient in form.items():
+            if part is not None:
+                low, above = max(self._floor(part), self._floor_of_part(part))
+                if coefficient < 0 or low == -inf:
+                    return -inf, False
+                total, strict = total + coefficient * low, strict or above
+        return total, strict
+
+    def _floor_of_part(self, node: Node) -> tuple[Fraction | float, bool]:
+        match node.op, node.args:
+            case "factorial", _:
+                return Fraction(1), False
+            case "fib", (index,):
+                return Fraction(self.positive(index)), False
+            case "term", _ if node.name in self.positive_sequences:
+                return Fraction(0), True
+            case (("variable" | "term"), _):
+                return (Fraction(0) if node.domain == Domain.NATURAL else -inf), False
+            case (("choose" | "gcd" | "lcm" | "mod"), _):
+                return Fraction(0), False
+            case (("abs" | "sqrt"), (a,)):
+                return Fraction(0), self.nonzero(a)
+            case "mul", args if all(map(self.nonnegative, args)):
+                return operator.mul(*(self._floor(a)[0] for a in args)), self._strict_product(args)
+            case "div", args if all(map(self.nonnegative, args)):
+                return Fraction(0), all(map(self.positive, args))
+            case "pow", (base, exponent) if self._floor(base)[0] >= 1 and self.nonnegative(exponent):
+                return (self._floor(base)[0] if self._floor(exponent)[0] >= 1 else Fraction(1)), False
+            case "pow", (base, exponent):
+                if self.nonnegative(base) or (exponent.op == "number" and exponent.value % 2 == 0):
+                    return Fraction(0), self.nonzero(base)
+            case "sum", (_, _, body) if self.inside(node).nonnegative(body):
+                return Fraction(0), False
+        return -inf, False
+
+    def _strict_product(self, factors: tuple[Node, ...]) -> bool:
+        return all(map(self.positive, factors)) and any(self._floor(a)[1] for a in factors)
+
+    def conditions(self, node: Node) -> list[Node]:
+        """What must hold, and is not evident, for the expressions in `node` to have values."""
+        if node.op in ("sum", "prod"):
+            first, last, body = node.args
+            index = variable(node.name)
+            within = apply("and", apply("le", first, index), apply("le", index, last))
+            found = self.conditions(first) + self.conditions(last) + self._natural(first)
+            found += [_for_all(node.name, within, need) for need in self.inside(node).conditions(body)]
+        else:
+            found = [need for arg in node.args for need in self.conditions(arg)] + self._own(node)
+        return list(dict.fromkeys(found))
+
+    def _own(self, node: Node) -> list[Node]:
+        whole = [apply("integer", arg) for arg in node.args if self.domain(arg) > Domain.INTEGER]
+        match node.op, node.args:
+            case "div", (_, divisor):
+                return self._nonzero(divisor)
+            case "mod", (_, divisor):
+                return whole + self._nonzero(divisor)
+            case "pow", (base, exponent) if not (self.nonnegative(exponent) or self.nonzero(base)):
+                if self.positive(apply("neg", exponent)):
+                    return self._nonzero(base)
+                return [apply("or", apply("ne", base, 0), apply("ge", exponent, 0))]
+            case (("factorial" | "choose" | "fib" | "sqrt"), args):
+                return ([] if node.op == "sqrt" else whole) + [c for a in args for c in self._natural(a)]
+            case "term", (index,):
+                return whole + self._term(node.name, index)
+            case (("gcd" | "lcm" | "divides" | "congruent" | "prime" | "even" | "odd"), _):
+                return whole
+        return []
+
+    def _nonzero(self, node: Node) -> list[Node]:
+        if self.nonzero(node):
+            return []
+        if node.op == "mul":
+            return [need for factor in node.args for need in self._nonzero(factor)]
+        return [apply("ne", node, 0)]
+
+    def _natural(self, node: Node, least: int = 0) -> list[Node]:
+        return [] if self.nonnegative(shifted(node, -least)) else [apply("ge", node, least)]
+
+    def _term(self, name: str, index: Node) -> list[Node]:
+        """A term has a value if the sequence has begun and each step up to it had one."""
+        rule = next((rule for rule in self.recurrences if rule.name == name), None)
+        if rule is None:
+            return []
+        earlier = self.recurrences[: self.recurrences.index(rule)]
+        step = variable(f"{rule.index}'")
+        within = apply("le", shifted(step, rule.reach), index)
+        needs = replace(self, recurrences=earlier).conditions(rule.step.substitute({rule.index: step}))
+        return self._natural(index, rule.start) + [_for_all(step.name, within, need) for need in needs]
+
+
+def _for_all(name: str, within: Node, need: Node) -> Node:
+    return Node("forall", (apply("implies", within, need),), name)
