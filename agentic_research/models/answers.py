@@ -1,0 +1,119 @@
+"""The shapes of a model's answers. The prompt that asks for each explains its fields."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.proof import Proof
+from agentic_research.models.result import Difficulty
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class Survey(Frozen):
+    is_claim: bool
+    domain: str
+    concepts: tuple[str, ...] = ()
+    directions: tuple[str, ...] = ()
+    queries: tuple[str, ...] = ()
+    definitions: str = ""
+    terms: tuple[str, ...] = ()
+
+
+class Proposal(Frozen):
+    statement: Text
+    rationale: str = ""
+    confidence: float = Field(ge=0, le=1)
+    difficulty: Difficulty
+    queries: tuple[str, ...] = ()
+    known_as: str = ""
+
+
+class Proposals(Frozen):
+    conjectures: tuple[Proposal, ...]
+
+
+class Concept(Frozen):
+    signature: Text
+    meaning: str
+
+
+class Statement(Frozen):
+    keep_definitions: bool = False
+    header: str = ""
+    preambles: tuple[str, ...] = ()
+    missing: tuple[Concept, ...] = ()
+    checks: tuple[str, ...] = ()
+    theorem: str
+    choices: tuple[str, ...] = ()
+
+
+class Definitions(Frozen):
+    source: Text
+    proofs: tuple[str, ...] = ()
+
+
+class Theorem(Frozen):
+    theorem: Text
+    choices: tuple[str, ...] = ()
+
+
+class BackTranslation(Frozen):
+    english: Text
+
+
+class Opinion(Frozen):
+    reason: str
+    faithful: bool
+
+
+class Value(Frozen):
+    variable: str
+    value: str
+
+
+class Counterexamples(Frozen):
+    reasoning: str = ""
+    witnesses: tuple[tuple[Value, ...], ...]
+    disproof: str = ""
+
+
+class Draft(Frozen):
+    lemmas: str = ""
+    body: str
+    witness: tuple[Value, ...] = ()
+
+    @property
+    def proof(self) -> Proof:
+        return Proof(body=self.body, lemmas=self.lemmas)
+
+
+class Argument(Frozen):
+    steps: tuple[Text, ...] = Field(min_length=1)
+
+
+class Critique(Frozen):
+    gaps: tuple[str, ...]
+
+
+class Lemma(Frozen):
+    meaning: str
+    theorem: Text
+    citation: str = ""
+
+
+class Breakdown(Frozen):
+    lemmas: tuple[Lemma, ...]
+    body: str
+
+
+class Fault(Frozen):
+    reason: str
+    stage: Literal["definitions", "informal_proof", "breakdown", "false_statement", "out_of_reach"]
+
+
+class Refinement(Frozen):
+    reason: str
+    move: Literal["add_hypothesis", "weaken", "specialise", "reformulate", "generalise", "none"]
+    statement: str = ""

@@ -1,0 +1,133 @@
+"""The results of every run in a folder. Tiers decide what enters a prompt; nothing is thrown away."""
+
+import hashlib
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from agentic_research.models.inquiry import Finding, Goal, Recollection
+from agentic_research.models.proof import Claim
+from agentic_research.stages.bench import plain
+from agentic_research.storage.files import write_atomically
+
+PROMPT_TOKENS = 1500
+CHARACTERS_PER_TOKEN = 3
+BRIEF = 240
+"""The characters for each warm or cold result."""
+MOST_LEMMAS = 4
+
+
+class Memory:
+    """One file for each claim, so that runs can share the folder and a look-up reads one file."""
+
+    def __init__(self, folder: Path, session_id: str, *, paid: bool) -> None:
+        self.folder = folder
+        self.session_id = session_id
+        self.paid = paid
+
+    def record(self, step: str, goal: Goal, finding: Finding) -> None:
+        claim = goal.claim
+        certificate = None if finding.assumes else finding.certificate
+        known = self.lookup(claim)
+        if known and (known.proof is not None, known.paid) > (certificate is not None, self.paid):
+            return
+        entry = Recollection(
+            step=self.session_id + step,
+            meaning=goal.meaning,
+            name=claim.name,
+            context=claim.context,
+            statement=claim.statement,
+            verdict=certificate.verdict if certificate else "open",
+            proof=certificate.proof if certificate else None,
+            witness=finding.witness,
+            summary=f"proved only from {', '.join(finding.assumes)}" if finding.assumes else finding.summary,
+            paid=self.paid,
+        )
+        self.folder.mkdir(exist_ok=True)
+        write_atomically(self._path(claim), entry.model_dump_json().encode())
+        if self.paid:
+            self._entries[self._path(claim)] = entry
+
+    def lookup(self, claim: Claim) -> Recollection | None:
+        return _load(self._path(claim))
+
+    def dead_end(self, statement: str) -> Recollection | None:
+        earlier = (each for each in self._entries.values() if not self._of_this_run(each))
+        lost = (
+            each for each in earlier if each.verdict == "disproved" or (each.verdict == "open" and each.paid)
+        )
+        return next((each for each in lost if plain(each.meaning) == plain(statement)), None)
+
+    def lemmas(self, goal: Goal) -> list[Recollection]:
+        source = goal.claim.source
+        taken = set(re.findall(r"[\w.']+", source))
+        related = self._related(f"{goal.meaning} {goal.claim.statement}")
+        usable = (each for each in related if each.verdict == "proved" and each.context.strip() in source)
+        return [each for each in usable if each.name not in taken][:MOST_LEMMAS]
+
+    def digest(self, step: str, topic: str) -> str:
+        """Hot results, from this conjecture and its refinements, are given in full. Warm ones, from the rest
+        of the run, are cut short. Cold ones, from earlier runs, come last, and only if they share words with
+        the topic.
+        """
+        ours = [each for each in reversed(self._entries.values()) if self._of_this_run(each)]
+        hot = [each for each in ours if _line(each.step) == _line(step)]
+        warm = [each for each in ours if each not in hot]
+        cold = [each for each in self._related(topic) if not self._of_this_run(each)]
+        lines = [
+            *(f"- {each.statement}\n  {each.summary}" for each in hot),
+            *(
+                f"- {(each.meaning or each.statement)[:BRIEF]}\n  {each.summary[:BRIEF]}"
+                for each in warm + cold
+            ),
+        ]
+        room, chosen = PROMPT_TOKENS * CHARACTERS_PER_TOKEN, []
+        for line in lines:
+            if len(line) < room:
+                room -= len(line) + 1
+                chosen.append(line)
+        return "\n".join(chosen)
+
+    @cached_property
+    def _entries(self) -> dict[Path, Recollection]:
+        return {path: entry for path in sorted(self.folder.glob("*.json")) if (entry := _load(path))}
+
+    def _related(self, topic: str) -> list[Recollection]:
+        words = _words(topic)
+        scored = [
+            (len(words & _words(f"{each.meaning} {each.statement}")), each) for each in self._entries.values()
+        ]
+        return [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score]
+
+    def _of_this_run(self, entry: Recollection) -> bool:
+        return entry.step.startswith(f"{self.session_id}/")
+
+    def _path(self, claim: Claim) -> Path:
+        identity = f"{claim.context.strip()}\n{claim.proposition}"
+        return self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:24]}.json"
+
+
+def _load(path: Path) -> Recollection | None:
+    with suppress(FileNotFoundError, ValidationError):
+        return Recollection.model_validate_json(path.read_bytes())
+    return None
+
+
+def _line(step: str) -> str:
+    """Give the conjecture from which a step descends: `2` for `session/2.1/prove/0`."""
+    return step.split("/")[1].split(".")[0]
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{3,}", text.lower())) - {
+        "theorem",
+        "lemma",
+        "the",
+        "for",
+        "all",
+        "every",
+        "and",
+    }

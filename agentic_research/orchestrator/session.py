@@ -1,0 +1,114 @@
+"""One run, from the user's text to its result. Resuming is running again: the journal replays the past."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from agentic_research.models.errors import BudgetExhausted, Halted
+from agentic_research.models.result import Outcome, Progress, Result, Status
+from agentic_research.orchestrator.driver import Driver
+from agentic_research.orchestrator.intake import cursor, intake
+from agentic_research.orchestrator.memory import Memory
+from agentic_research.orchestrator.source_file import SourceFile
+from agentic_research.orchestrator.steps import Steps
+from agentic_research.orchestrator.thread import Idea, Thread
+from agentic_research.orchestrator.user import User
+from agentic_research.provers.backend import ProverBackend
+from agentic_research.stages.bench import Bench
+from agentic_research.storage.runs import Run
+
+if TYPE_CHECKING:
+    from agentic_research.llm.model import Model
+
+
+async def conduct(
+    run: Run,
+    prover: ProverBackend,
+    model: "Model | None",
+    on_progress: Callable[[Progress], None] | None,
+    user: User | None,
+) -> Result:
+    """Do the run's command. Out of time or money, halted or cancelled, it returns what it has."""
+    bench = Bench(run, prover, model, Memory(run.store / "memory", run.session_id, paid=model is not None))
+    session = Session(Driver(bench, Steps(user), on_progress))
+    deadline = asyncio.timeout(bench.settings.timeout)
+    try:
+        async with deadline:
+            await session.work()
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+        return session.result("timed_out", f"The time-out of {bench.settings.timeout:g} s ran out.")
+    except BudgetExhausted as error:
+        return session.result("budget_exhausted", str(error))
+    except Halted as error:
+        return session.result("halted", str(error))
+    except asyncio.CancelledError:
+        if task := asyncio.current_task():
+            task.uncancel()
+        return session.result("interrupted")
+    return session.result("complete")
+
+
+def wanted(result: Result) -> bool:
+    """Say whether a run gave the answer that its command asks for. A doubted statement never does."""
+    outcomes = result.results
+    match result.command:
+        case "research":
+            return any(each.verdict in ("proved", "disproved") and not each.dissent for each in outcomes)
+        case "explore":
+            return bool(outcomes)
+        case "prove":
+            return bool(outcomes) and all(each.verdict == "proved" and not each.dissent for each in outcomes)
+        case _:
+            return result.status == "complete" and bool(outcomes) and all(map(_stands, outcomes))
+
+
+def _stands(outcome: Outcome) -> bool:
+    refuted = outcome.witness is not None or outcome.verdict == "disproved"
+    return outcome.formal is not None and not outcome.dissent and not refuted
+
+
+@dataclass
+class Session:
+    """Holds what has been found, so that a result can be given at any moment."""
+
+    driver: Driver
+    roots: list[Thread] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    file: SourceFile | None = None
+
+    async def work(self) -> None:
+        driver, request = self.driver, self.driver.bench.run.request
+        if request.command == "prove" and request.path:
+            self.file = SourceFile(driver, cursor(driver.bench))
+            self.roots = await self.file.unfinished()
+            if self.roots:
+                await self.file.prove(self.roots)
+                return
+        root, self.notes = await intake(driver.bench)
+        self.roots = [root]
+        await driver.advance(root)
+        await driver.share(root.children, driver.follow)
+
+    def result(self, status: Status, *why: str) -> Result:
+        bench = self.driver.bench
+        request, spend = bench.run.request, bench.model.spend if bench.model else None
+        threads = [thread for root in self.roots for thread in root.family()]
+        found = [
+            note for idea in threads if isinstance(idea, Idea) for note in idea.exploration.notes + idea.notes
+        ]
+        return Result(
+            session_id=bench.run.session_id,
+            command=request.command,
+            status=status,
+            cost_usd=spend.cost_usd if spend else 0.0,
+            cost_unconfirmed_usd=spend.unconfirmed_usd if spend else 0.0,
+            model_calls=spend.calls if spend else 0,
+            seconds=time.monotonic() - bench.start,
+            results=tuple(thread.outcome for thread in threads if not isinstance(thread, Idea)),
+            notes=(*self.notes, *found, *why),
+            edited=self.file.cursor.text if self.file and self.file.cursor.text != request.text else None,
+        )

@@ -1,0 +1,104 @@
+"""One conjecture on its way through the state machine."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from agentic_research.models.inquiry import Conjecture, Exploration, Finding, Formalization, Goal, Judgement
+from agentic_research.models.proof import Sketch
+from agentic_research.models.result import Evidence, Outcome
+from agentic_research.orchestrator.machine import Stage
+
+if TYPE_CHECKING:
+    from agentic_research.symbolic.notation import Reading
+
+NOTES_SHOWN = 3
+
+
+@dataclass
+class Thread:
+    """What the stages have made of a conjecture so far. A stage that is cut short can be run again."""
+
+    key: str
+    conjecture: Conjecture
+    stage: Stage = Stage.FORMALIZE
+    visits: Counter[Stage] = field(default_factory=Counter)
+    """How many times each stage has been finished."""
+    parent: "Thread | None" = None
+    """The conjecture that this one refines."""
+    children: list["Thread"] = field(default_factory=list)
+    refinements: int = 0
+    """How many refinements led here."""
+    alternatives: tuple[Conjecture, ...] = ()
+    """The repairs of `parent` to try next, if this one is not proved."""
+    may_generalise: bool = False
+    rivals: int = 1
+    patience: float = math.inf
+    """Its free search is the first of `rivals` to share the time, and takes at most `patience` seconds."""
+    definitions: str = ""
+    """The user's source that the conjecture is about."""
+    sketch: Sketch | None = None
+    """The user's own unfinished proof."""
+    formal: Formalization | None = None
+    objections: tuple[str, ...] = ()
+    """What the next formalization has to answer."""
+    judgement: Judgement | None = None
+    finding: Finding = field(default_factory=Finding)
+    evidence: Evidence | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def exact(self) -> bool:
+        """Whether no model stands between the statement and its formal version."""
+        return self.conjecture.formula is not None or self.conjecture.claim is not None
+
+    @property
+    def goal(self) -> Goal:
+        assert self.formal, "the table leads past formalize only with a claim"
+        hints = (self.conjecture.rationale, *self.conjecture.notes, *self.finding.notes)
+        tested = f"Search for a counterexample: {self.finding.tested}" if self.finding.tested else ""
+        meaning = "" if self.conjecture.claim else self.conjecture.statement
+        return Goal(claim=self.formal.claim, meaning=meaning, notes=tuple(filter(None, (tested, *hints))))
+
+    @property
+    def outcome(self) -> Outcome:
+        formal, finding = self.formal, self.finding
+        judgement = self.judgement or Judgement()
+        unjudged = formal is not None and not self.exact and self.judgement is None
+        notes = [*self.conjecture.notes, *(formal.notes if formal else ()), *judgement.notes]
+        if finding.refuted and not finding.certificate:
+            notes.append(f"Evaluation makes it {finding.summary}, but the kernel has not confirmed that.")
+        if not finding.decided:
+            notes += [f"No counterexample found: {finding.tested}"] if finding.tested else []
+            notes += finding.notes[-NOTES_SHOWN:]
+        return Outcome(
+            statement=self.conjecture.statement,
+            formal=formal.claim.source if formal else None,
+            evidence=self.evidence,
+            witness=finding.witness,
+            parent=self.parent.conjecture.statement if self.parent else None,
+            choices=formal.choices if formal else (),
+            reading=judgement.reading,
+            dissent=("It has not been judged yet.",) if unjudged else judgement.dissent + judgement.unheard,
+            confidence=self.conjecture.confidence,
+            difficulty=self.conjecture.difficulty,
+            notes=(*notes, *self.notes),
+        )
+
+    def family(self) -> Iterator["Thread"]:
+        """Give this conjecture and all that came from it, each before its own."""
+        yield self
+        for child in self.children:
+            yield from child.family()
+
+
+@dataclass
+class Idea(Thread):
+    """The start of a run that has conjectures still to find. It is no result itself."""
+
+    stage: Stage = Stage.EXPLORE
+    reading: "Reading | None" = None
+    """Set if the idea is notation."""
+    exploration: Exploration = field(default_factory=Exploration)

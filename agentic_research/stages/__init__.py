@@ -1,0 +1,1 @@
+"""The stages: async functions from typed input to typed output."""

@@ -1,0 +1,189 @@
+"""What every stage works with: the prover, the model and the journal, at one logical step."""
+
+import asyncio
+import math
+import re
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+
+from pydantic import BaseModel
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.findings import LibraryEntry
+from agentic_research.models.inquiry import Finding, Goal, Recollection
+from agentic_research.models.proof import Certificate, Claim, Proof, Rejection
+from agentic_research.models.request import Settings
+from agentic_research.provers.backend import ProverBackend
+from agentic_research.storage.runs import Run
+
+if TYPE_CHECKING:
+    from agentic_research.llm.model import Model, Role
+
+T = TypeVar("T")
+Answer = TypeVar("Answer", bound=BaseModel)
+
+BEFORE_PAYING = 10.0
+"""The most seconds that a free search gets when a model is at hand."""
+UNAIDED = 26.0
+"""The seconds for a whole command with no model, which leaves room for start-up within 30."""
+UNKNOWN_NAME = re.compile(r"(?:unknown|undefined) \w+:? [`'\"‘]([^\s`\"’]+)[`'\"’]", re.IGNORECASE)
+
+
+class Memory(Protocol):
+    """The results of this run and of earlier ones."""
+
+    def record(self, step: str, goal: Goal, finding: Finding) -> None:
+        """Keep a result."""
+
+    def lookup(self, claim: Claim) -> Recollection | None:
+        """Give what is known of this very claim."""
+
+    def dead_end(self, statement: str) -> Recollection | None:
+        """Give the earlier run's result that refuted this conjecture or paid for it in vain."""
+
+    def lemmas(self, goal: Goal) -> list[Recollection]:
+        """Give the certified theorems that are most likely to help."""
+
+    def digest(self, step: str, topic: str) -> str:
+        """Write out what a prompt should know."""
+
+
+async def together(jobs: Iterable[Awaitable[T]]) -> list[T]:
+    """Run jobs at once. If one fails the others still finish, since their calls are already paid for."""
+    results = []
+    for result in await asyncio.gather(*jobs, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Whatever is done through a bench is journaled under its `key`, so it is done once."""
+
+    run: Run
+    prover: ProverBackend
+    model: "Model | None"
+    memory: Memory
+    key: str = ""
+    start: float = field(default_factory=time.monotonic)
+
+    @property
+    def settings(self) -> Settings:
+        return self.run.request.settings
+
+    def at(self, *names: object) -> Self:
+        """Go down to a step within this one."""
+        return replace(self, key="/".join([self.key, *map(str, names)]))
+
+    def free_seconds(self, rivals: int = 1, most: float = math.inf) -> float:
+        """Say how long a free search may take, if it is the first of `rivals` that share the time."""
+        timeout = self.settings.timeout
+        if self.model:
+            return min(most, BEFORE_PAYING, timeout / 5)
+        horizon = timeout if self.settings.timeout_stated else min(timeout, UNAIDED)
+        for_the_gate = min(3.0, horizon / 8)
+        left = horizon - for_the_gate - (time.monotonic() - self.start)
+        return max(0.0, min(most, left * 2 / (rivals + 1)))
+
+    async def step(self, name: str, kind: Any, compute: Callable[[], Awaitable[T]]) -> T:
+        """Compute a value of type `kind`, or replay it."""
+        value: T = await self.run.journal.step(self.at(name).key, kind, compute)
+        return value
+
+    async def ask(
+        self, template: str, answer: type[Answer], role: "Role", *, thinking: bool = False, **fields: object
+    ) -> Answer | None:
+        """Ask the model. `None` means that its answer could not be read."""
+        from agentic_research.llm.model import Unreadable
+
+        assert self.model, "stages ask only when a model is at hand"
+        try:
+            return await self.model.ask(
+                self.at(template).key,
+                template,
+                answer,
+                role=role,
+                thinking=thinking,
+                max_tokens=20_000 if thinking else 6_000,
+                prover=await self.prover.describe(),
+                **fields,
+            )
+        except Unreadable:
+            return None
+
+    async def elaborate(self, context: str, theorem: str) -> Claim | Rejection:
+        """Freeze a theorem that a model wrote, which may not bring declarations of its own."""
+
+        async def freeze() -> Claim | Rejection:
+            try:
+                claim = await self.prover.elaborate(joined(context, theorem), trusted=False)
+            except BadInput as error:
+                return Rejection(reason=str(error))
+            if claim.context.split() != context.split():
+                return Rejection(reason="Write one theorem, with no comment or other command before it.")
+            return claim
+
+        return await self.step("elaborate", Claim | Rejection, freeze)
+
+    async def certify(
+        self, claim: Claim, proof: Proof, lemmas: Sequence[tuple[Claim, Proof]] = ()
+    ) -> Finding:
+        """Put a proof through the gate. With `lemmas`, it is a proof of the claim from those."""
+
+        async def gate() -> Finding:
+            whole = await self.prover.discharge(claim, lemmas, proof) if lemmas else proof
+            return verdict(await self.prover.certify(claim, whole))
+
+        return await self.step("certify", Finding, gate)
+
+    async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
+        """State that a claim follows from others."""
+        if not hypotheses:
+            return claim
+        return await self.step("assume", Claim, lambda: self.prover.assume(claim, hypotheses))
+
+    async def library(self, queries: Sequence[str], context: str = "") -> tuple[LibraryEntry, ...]:
+        """Search the library, sharing a prompt's worth of results among the queries."""
+        wanted = [query for query in dict.fromkeys(queries) if query.strip()][:8]
+
+        async def look_up() -> tuple[LibraryEntry, ...]:
+            found: list[LibraryEntry] = []
+            for query in wanted:
+                # A model's query may be a pattern that does not parse; it then finds nothing.
+                with suppress(BadInput):
+                    found += await self.prover.search(query, context, min(12, 32 // len(wanted)))
+            return tuple(dict.fromkeys(found))
+
+        return await self.step("library", tuple[LibraryEntry, ...], look_up) if wanted else ()
+
+    async def near_names(self, messages: str, context: str) -> tuple[LibraryEntry, ...]:
+        """Find the real names nearest to those that the prover's messages call unknown."""
+        return await self.at("near").library(UNKNOWN_NAME.findall(messages), context)
+
+    def keep(self, goal: Goal, finding: Finding) -> str | None:
+        """Remember a result, and give the path of its certificate, which is now on disk."""
+        path = str(self.run.save_certificate(finding.certificate)) if finding.certificate else None
+        self.memory.record(self.key, goal, finding)
+        return path
+
+
+def verdict(answer: Certificate | Rejection) -> Finding:
+    """Read the gate's answer."""
+    if isinstance(answer, Rejection):
+        return Finding(notes=(f"The gate rejected a proof: {answer.reason}",))
+    return Finding(certificate=answer)
+
+
+def joined(*sources: str) -> str:
+    """Put pieces of source one after another."""
+    return "\n\n".join(source.strip("\n") for source in sources if source.strip())
+
+
+def plain(statement: str) -> str:
+    """Reduce a statement to a form in which repeats of it are equal."""
+    return "".join(statement.split()).rstrip(".")

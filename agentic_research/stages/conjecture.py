@@ -1,0 +1,50 @@
+"""Conjecture: turn an exploration into precise claims that are worth paying for."""
+
+from agentic_research.models.answers import Proposal, Proposals
+from agentic_research.models.inquiry import Conjecture, Exploration
+from agentic_research.stages.bench import Bench, plain
+
+
+async def conjecture(bench: Bench, idea: str, exploration: Exploration) -> tuple[list[Conjecture], list[str]]:
+    """Give the conjectures, best first, and a note on each that was left out.
+
+    If the idea is a claim it comes first, in the user's own words, whatever the model made of it.
+    """
+    most = bench.settings.max_conjectures
+    answer = await bench.ask(
+        "conjecture",
+        Proposals,
+        "explore",
+        idea=idea,
+        exploration=exploration,
+        most=most,
+        memory=bench.memory.digest(bench.key, idea),
+    )
+    if answer is None or not answer.conjectures:
+        return [Conjecture(statement=idea)], [
+            "The model proposed nothing readable, so the idea is taken as it is."
+        ]
+    chosen: dict[str, Conjecture] = {}
+    left_out = []
+    for rank, proposal in enumerate(answer.conjectures[: 2 * most]):
+        proposed = Conjecture(**proposal.model_dump(exclude={"known_as"}))
+        reason = await _old_news(bench.at(rank), proposal)
+        if rank == 0 and exploration.is_claim:
+            own = {"statement": idea, "wording": proposal.statement, "notes": (reason,) if reason else ()}
+            chosen[plain(proposal.statement)] = proposed.model_copy(update=own)
+        elif reason:
+            left_out.append(f"Left out: {proposal.statement} {reason}")
+        else:
+            chosen.setdefault(plain(proposal.statement), proposed)
+    return list(chosen.values())[:most], left_out
+
+
+async def _old_news(bench: Bench, proposal: Proposal) -> str:
+    if any(entry.name == proposal.known_as for entry in await bench.library([proposal.known_as])):
+        return f"The model recognised it as the library's {proposal.known_as}."
+
+    async def recall() -> str:
+        known = bench.memory.dead_end(proposal.statement)
+        return f"An earlier run ended with: {known.summary}" if known else ""
+
+    return await bench.step("recall", str, recall)

@@ -1,0 +1,71 @@
+"""Explore: find out what lies around an idea, by computation where that will do."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from agentic_research.models.answers import Survey
+from agentic_research.models.inquiry import Conjecture, Exploration
+from agentic_research.stages.bench import Bench
+
+if TYPE_CHECKING:
+    from agentic_research.symbolic.notation import Reading
+
+MOST_TERMS = 8
+
+
+async def explore_notation(bench: Bench, reading: "Reading") -> Exploration:
+    """Compute cases of a sum, product, recurrence or expression, and guess what they have in common."""
+
+    def compute() -> Exploration:
+        from agentic_research.symbolic.discovery import discover
+        from agentic_research.symbolic.notation import show
+
+        discovery = discover(reading)
+        best = discovery.conjectures[: bench.settings.max_conjectures]
+        found = tuple(Conjecture(statement=show(formula), formula=formula) for formula in best)
+        return Exploration(notes=tuple(discovery.cases), found=found)
+
+    return await bench.step("cases", Exploration, lambda: asyncio.to_thread(compute))
+
+
+async def explore_definitions(bench: Bench, definitions: str) -> Exploration:
+    """Find the laws of the user's definitions."""
+
+    async def compute() -> Exploration:
+        laws = await bench.prover.laws(definitions, bench.free_seconds(rivals=2))
+        found = (Conjecture(statement=law.claim.statement, claim=law.claim, hint=law.proof) for law in laws)
+        return Exploration(found=tuple(found))
+
+    return await bench.step("laws", Exploration, compute)
+
+
+async def explore(bench: Bench, idea: str, known: Exploration) -> Exploration:
+    """Have the model survey an idea, then run the searches and computations that it asks for."""
+    library = await bench.library([idea])
+    survey = await bench.ask(
+        "explore",
+        Survey,
+        "explore",
+        idea=idea,
+        known=known.notes,
+        library=library,
+        memory=bench.memory.digest(bench.key, idea),
+    )
+    if survey is None:
+        return known.model_copy(update={"library": library})
+    terms = survey.terms[:MOST_TERMS]
+    values: list[str] = []
+    if terms:
+        values = await bench.step(
+            "values", list[str], lambda: bench.prover.evaluate(survey.definitions, terms)
+        )
+    related = await bench.at("related").library(survey.queries)
+    notes = [
+        f"Domain: {survey.domain}",
+        *([f"Concepts: {', '.join(survey.concepts)}"] if survey.concepts else []),
+        *(f"Direction {rank}: {direction}" for rank, direction in enumerate(survey.directions, 1)),
+        *([f"In the library: {', '.join(entry.name for entry in related[:8])}"] if related else []),
+        *([f"For computing cases:\n{survey.definitions}"] if terms and survey.definitions else []),
+        *(f"Computed: {term} gives {value}" for term, value in zip(terms, values, strict=True)),
+    ]
+    return Exploration(is_claim=survey.is_claim, notes=(*known.notes, *notes), library=related or library)

@@ -1,0 +1,87 @@
+"""Formalize, types first: the theorem is stated only once the definitions that it needs have passed tests."""
+
+from collections.abc import Sequence
+
+from agentic_research.models.answers import Statement, Theorem
+from agentic_research.models.inquiry import Conjecture, Formalization
+from agentic_research.models.proof import Claim, Rejection
+from agentic_research.stages.bench import Bench, joined
+from agentic_research.stages.formalize.definitions import define
+
+TRIES = 3
+
+
+async def translate(bench: Bench, conjecture: Conjecture, name: str) -> Formalization:
+    """State a conjecture that is already exact: the user's own source, or a formula."""
+    formula = conjecture.formula
+    if formula is None:
+        assert conjecture.claim
+        return Formalization(claim=conjecture.claim)
+    from agentic_research.symbolic.notation import choices
+
+    async def freeze() -> Formalization:
+        claim = await bench.prover.elaborate(bench.prover.translate(formula, name), trusted=True)
+        return Formalization(claim=claim, choices=choices(formula))
+
+    return await bench.step("translate", Formalization, freeze)
+
+
+async def formalize(
+    bench: Bench, conjecture: Conjecture, context: str, theorem: str, objections: Sequence[str]
+) -> Formalization | Rejection:
+    """State a conjecture in the prover's language.
+
+    `context` and `theorem` are what drew the `objections`, or else what the conjecture grew from.
+    """
+    library = await bench.library([*conjecture.queries, conjecture.statement], context)
+    preambles = {preamble.name: preamble for preamble in bench.prover.preambles()}
+    error = ""
+    tested: dict[str, tuple[str, ...]] = {}
+    for number in range(TRIES):
+        here = bench.at(number)
+        answer = await here.ask(
+            "formalize",
+            Statement,
+            "formalize",
+            conjecture=conjecture,
+            preambles=list(preambles.values()),
+            library=library + await here.near_names(error, context),
+            context=context,
+            theorem=theorem,
+            objections=objections,
+            error=error,
+        )
+        if answer is None:
+            return Rejection(reason="the model's answer could not be read")
+        if unknown := [name for name in answer.preambles if name not in preambles]:
+            error = f"There is no preamble called {', '.join(unknown)}."
+            continue
+        base = context if answer.keep_definitions and context else answer.header
+        sources = (preambles[name].source for name in dict.fromkeys(answer.preambles))
+        context = joined(base, *(source for source in sources if source.strip() not in base))
+        theorem, choices = answer.theorem, answer.choices
+        if answer.missing:
+            defined = await define(here, conjecture, context, answer, library)
+            if isinstance(defined, Rejection):
+                error = defined.reason
+                continue
+            context = defined
+            tested[context] = (f"The new definitions passed {len(answer.checks)} certified checks.",)
+            stated = await here.ask(
+                "theorem",
+                Theorem,
+                "formalize",
+                meaning=conjecture.statement,
+                context=context,
+                choices=choices,
+                library=library,
+                objections=objections,
+            )
+            if stated is None:
+                return Rejection(reason="the model's answer could not be read")
+            theorem, choices = stated.theorem, tuple(dict.fromkeys(choices + stated.choices))
+        claim = await here.elaborate(context, theorem)
+        if isinstance(claim, Claim):
+            return Formalization(claim=claim, choices=choices, notes=tested.get(context, ()))
+        error = claim.reason
+    return Rejection(reason=error)

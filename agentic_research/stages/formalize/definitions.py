@@ -1,0 +1,68 @@
+"""Competing definitions of the concepts that the library lacks, and the checks that choose among them."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from agentic_research.models.answers import Definitions, Statement
+from agentic_research.models.findings import LibraryEntry
+from agentic_research.models.inquiry import Conjecture, Goal
+from agentic_research.models.proof import Proof, Rejection
+from agentic_research.stages.bench import Bench, joined, together
+from agentic_research.stages.search import BRIEFLY, search
+
+CANDIDATES = 2
+ROUNDS = 2
+MOST_CHECKS = 8
+
+
+async def define(
+    bench: Bench, conjecture: Conjecture, context: str, plan: Statement, library: Sequence[LibraryEntry]
+) -> str | Rejection:
+    """Extend `context` with the shortest candidate of which every check in the plan is proved."""
+    if not 0 < len(plan.checks) <= MOST_CHECKS:
+        return Rejection(reason=f"New definitions need from 1 to {MOST_CHECKS} checks.")
+
+    async def candidate(here: Bench, style: int, previous: str, failures: list[str]) -> tuple[str, list[str]]:
+        answer = await here.ask(
+            "define",
+            Definitions,
+            "formalize",
+            conjecture=conjecture,
+            context=context,
+            plan=plan,
+            library=library,
+            style=style,
+            previous=previous,
+            failures=failures,
+        )
+        if answer is None:
+            return previous, ["The answer could not be read."]
+        extended = joined(context, answer.source)
+        pairs = zip_longest(plan.checks, answer.proofs[: len(plan.checks)], fillvalue="")
+        results = await together(_check(here.at(n), extended, *pair) for n, pair in enumerate(pairs))
+        return answer.source, [failure for failure in dict.fromkeys(results) if failure]
+
+    field: list[tuple[str, list[str]]] = [("", [])] * CANDIDATES
+    for number in range(ROUNDS):
+        field = await together(
+            candidate(bench.at("candidate", style, number), style, *entry)
+            for style, entry in enumerate(field)
+        )
+        if passed := [source for source, failures in field if not failures]:
+            return joined(context, min(passed, key=len))
+    source, failures = min(field, key=lambda entry: len(entry[1]))
+    return Rejection(reason=joined("No candidate passed every check. The best was:", source, *failures))
+
+
+async def _check(bench: Bench, context: str, check: str, body: str) -> str:
+    """Say why a check fails, or nothing. One that passes is kept as a lemma for the proofs to come."""
+    claim = await bench.elaborate(context, check)
+    if isinstance(claim, Rejection):
+        return claim.reason
+    found = await search(bench, claim, bench.free_seconds(most=BRIEFLY))
+    if not found.decided and body:
+        found = await bench.certify(claim, Proof(body=body))
+    if found.proof is None:
+        return f"{check}\n{found.summary}"
+    bench.keep(Goal(claim=claim), found)
+    return ""

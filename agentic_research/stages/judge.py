@@ -1,0 +1,48 @@
+"""Judge intent: does the formal statement say what the conjecture says?"""
+
+from agentic_research.models.answers import BackTranslation, Opinion
+from agentic_research.models.findings import Audit
+from agentic_research.models.inquiry import Formalization, Judgement
+from agentic_research.models.proof import Claim
+from agentic_research.stages.bench import Bench, together
+
+
+async def audit(bench: Bench, claim: Claim) -> Audit:
+    """Run the free checks."""
+    return await bench.step("audit", Audit, lambda: bench.prover.audit(claim))
+
+
+async def judge(bench: Bench, meant: str, formal: Formalization) -> Judgement:
+    """Run the free checks, then three paths at once. A pass takes all three."""
+    checks = await audit(bench, formal.claim)
+    doubts = tuple(f"Free check: {doubt.message}" for doubt in checks.doubts)
+    if any(doubt.kind == "contradictory_hypotheses" for doubt in checks.doubts):
+        return Judgement(dissent=doubts, vacuous=True)
+    reading = None
+
+    async def blind() -> Opinion | None:
+        nonlocal reading
+        translation = await bench.ask("back_translate", BackTranslation, "judge", blind=checks.blind)
+        if translation is None:
+            return None
+        reading = translation.english
+        return await bench.ask(
+            "compare_readings", Opinion, "judge", meant=meant, reading=reading, formal=formal
+        )
+
+    paths = {
+        "Back-translation": blind(),
+        "Direct comparison": bench.ask(
+            "compare", Opinion, "judge", meant=meant, formal=formal, doubts=doubts
+        ),
+        "Adversary": bench.ask("adversary", Opinion, "judge", meant=meant, formal=formal, doubts=doubts),
+    }
+    opinions = dict(zip(paths, await together(paths.values()), strict=True))
+    return Judgement(
+        dissent=tuple(
+            f"{path}: {said.reason}" for path, said in opinions.items() if said and not said.faithful
+        ),
+        unheard=tuple(f"{path}: no readable answer." for path, said in opinions.items() if said is None),
+        reading=reading,
+        notes=doubts,
+    )

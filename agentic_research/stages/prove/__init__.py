@@ -1,0 +1,1 @@
+"""Prove what automation could not, cheapest way first, stopping at the first certificate."""

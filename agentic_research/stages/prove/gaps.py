@@ -1,0 +1,23 @@
+"""Finish a proof that checks but for its gaps."""
+
+from collections.abc import Sequence
+
+from agentic_research.models.inquiry import Finding
+from agentic_research.models.proof import Claim, Proof, Sketch
+from agentic_research.stages.bench import Bench
+
+
+async def fill_gaps(
+    bench: Bench, claim: Claim, sketch: Sketch, findings: Sequence[Finding]
+) -> tuple[Proof, Finding]:
+    """Put the proofs that were found in their gaps. Certify the whole, or say what is left of it."""
+    proofs = [found.proof for found in findings]
+    filled = await bench.step("fill", Proof, lambda: bench.prover.fill(claim, sketch, proofs))
+    if all(proofs):
+        return filled, await bench.at("filled").certify(claim, filled)
+    left = (
+        f"This step is {found.summary if found.refuted else 'still open'}:\n{gap.claim.statement}"
+        for gap, found in zip(sketch.gaps, findings, strict=True)
+        if found.proof is None
+    )
+    return filled, Finding(notes=tuple(left))

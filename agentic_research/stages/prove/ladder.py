@@ -1,0 +1,61 @@
+"""The order in which the ways of proving are tried, and the way back after a failure."""
+
+from agentic_research.models.answers import Fault
+from agentic_research.models.inquiry import Finding, Goal
+from agentic_research.models.proof import Sketch
+from agentic_research.stages.bench import Bench
+from agentic_research.stages.counterexample import seek_counterexample
+from agentic_research.stages.prove.breakdown import break_down
+from agentic_research.stages.prove.direct import direct
+from agentic_research.stages.prove.gaps import fill_gaps
+from agentic_research.stages.prove.informal import argue
+from agentic_research.stages.search import BRIEFLY, search
+
+LAPS = 2
+
+
+async def prove(bench: Bench, goal: Goal, *, restatable: bool = False) -> Finding:
+    """Climb the ladder. Only a statement that a model wrote is `restatable` with other definitions."""
+    found = await direct(bench.at("direct"), goal, (1, 3, 3))
+    stage = "informal_proof"
+    for lap in range(LAPS):
+        here = bench.at(lap)
+        if not found.decided and stage == "informal_proof":
+            goal = await argue(here.at("informal"), goal.noting(*found.notes))
+            if goal.plan:
+                found = await direct(here.at("guided"), goal, (1, 1))
+        if not found.decided:
+            split = await break_down(here.at("breakdown"), goal.noting(*found.notes))
+            found = split if split.decided or split.notes else found
+        if found.decided:
+            return found
+        goal = goal.noting(*found.notes)
+        fault = await here.ask("diagnose", Fault, "refine", goal=goal, restatable=restatable)
+        if fault is None:
+            break
+        stage = fault.stage
+        found = Finding(notes=(*found.notes, f"Diagnosis: {fault.reason}"), misdefined=stage == "definitions")
+        if stage == "false_statement":
+            refutation = await seek_counterexample(here, goal.noting(*found.notes))
+            return refutation if refutation.decided else found
+        if stage not in ("informal_proof", "breakdown"):
+            break
+    return found
+
+
+async def prove_gaps(bench: Bench, goal: Goal, sketch: Sketch, rivals: int) -> Finding:
+    """Finish the user's own proof, gap by gap. It is the first of `rivals` proofs that share the time."""
+    findings = []
+    for number, gap in enumerate(sketch.gaps):
+        here = bench.at("gap", number)
+        found = await search(here, gap.claim, bench.free_seconds(rivals + len(sketch.gaps) - number - 1))
+        if bench.model and not found.decided:
+            found = await prove(here, Goal(claim=gap.claim, notes=found.notes))
+        # The user's theorem has no place for a cited hypothesis.
+        findings.append(Finding() if found.assumes else found)
+    _, whole = await fill_gaps(bench, goal.claim, sketch, findings)
+    if not any(found.refuted for found in findings):
+        return whole
+    # A false step may be a wrong turn in the proof, so only the theorem's own counterexample counts.
+    itself = await search(bench, goal.claim, bench.free_seconds(rivals, BRIEFLY), refute_first=True)
+    return itself if itself.refuted else whole

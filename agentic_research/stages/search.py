@@ -1,0 +1,104 @@
+"""The free search, which serves claims, lemmas and gaps alike."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from agentic_research.models.answers import Value
+from agentic_research.models.findings import Automation, Refutation
+from agentic_research.models.inquiry import Finding
+from agentic_research.models.proof import Claim, Proof
+from agentic_research.provers.backend import ProverBackend
+from agentic_research.stages.bench import Bench, verdict
+
+HEAD_START = 0.15
+"""An easy goal is over within these seconds, and so never pays for the second search."""
+BRIEFLY = 4.0
+"""The most seconds for a search that is one of many."""
+
+
+async def search(
+    bench: Bench, claim: Claim, seconds: float, *, refute_first: bool = False, hint: Proof | None = None
+) -> Finding:
+    """Look for a proof and a counterexample at once. The race is one step, so a replay has the same winner."""
+
+    async def settle() -> Finding:
+        for ready in _ready_made(bench, claim, hint):
+            found = await _certified(bench.prover, claim, ready)
+            if found.certificate:
+                return found
+        if seconds <= 0:
+            return Finding(notes=("No time was left to search. A longer --timeout gives it some.",))
+        # Only unaided research wants either answer as much as the other.
+        even = bench.model is None and bench.run.request.command == "research"
+        return await _race(bench.prover, claim, seconds, refute_first, 1 if even else 1 / 3)
+
+    return await bench.step("search", Finding, settle)
+
+
+async def try_witness(bench: Bench, claim: Claim, witness: Sequence[Value]) -> Finding:
+    """Check values that a model proposed."""
+
+    async def check() -> Finding:
+        values = {item.variable: item.value for item in witness}
+        refutation = await bench.prover.refute_at(claim, values, bench.free_seconds())
+        return await _certified(bench.prover, claim, refutation)
+
+    return await bench.step("witness", Finding, check)
+
+
+async def _certified(prover: ProverBackend, claim: Claim, result: Automation | Refutation) -> Finding:
+    """Put what a search found through the gate."""
+    if isinstance(result, Automation):
+        return (
+            verdict(await prover.certify(claim, result.proof))
+            if result.proof
+            else Finding(notes=result.notes)
+        )
+    found = verdict(await prover.certify(claim.negation(), result.proof)) if result.proof else Finding()
+    return found.model_copy(
+        update={"witness": result.witness, "tested": result.tested, "cases": result.cases}
+    )
+
+
+def _ready_made(bench: Bench, claim: Claim, hint: Proof | None) -> list[Automation | Refutation]:
+    ready: list[Automation | Refutation] = [Automation(proof=hint)] if hint else []
+    known = bench.memory.lookup(claim)
+    # What was free is found afresh, so that a run with no model does not depend on those before it.
+    if known and known.paid and known.proof:
+        proved = known.verdict == "proved"
+        ready.append(
+            Automation(proof=known.proof) if proved else Refutation(proof=known.proof, witness=known.witness)
+        )
+    return ready
+
+
+async def _race(
+    prover: ProverBackend, claim: Claim, seconds: float, refute_first: bool, second_share: float
+) -> Finding:
+    end = time.monotonic() + seconds
+    first, second = (prover.refute, prover.automate) if refute_first else (prover.automate, prover.refute)
+    running: set[asyncio.Task[Automation | Refutation]] = {asyncio.create_task(first(claim, seconds))}
+    patience: float | None = HEAD_START
+    so_far = Finding()
+    try:
+        while running:
+            done, running = await asyncio.wait(running, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                found = await _certified(prover, claim, task.result())
+                if found.decided:
+                    return found
+                so_far = Finding(
+                    tested=so_far.tested or found.tested,
+                    cases=so_far.cases + found.cases,
+                    notes=so_far.notes + found.notes,
+                )
+            if patience:
+                left = max(HEAD_START, end - time.monotonic())
+                running.add(asyncio.create_task(second(claim, max(left * second_share, min(left, 1.0)))))
+                patience = None
+        return so_far
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
