@@ -1,17 +1,21 @@
 """What a user asks for. It is stored with the run, so a resumed run has the same settings."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from agentic_research.models.base import Frozen
 
 Command = Literal["research", "explore", "formalize", "check", "prove"]
+Role = Literal["explore", "formalize", "judge", "prove", "refine"]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Settings(Frozen):
     """The options of one run. They hold no secret."""
 
-    budget_usd: float
-    timeout: float
+    budget_usd: Dollars
+    timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)]
     timeout_stated: bool = False
     """Whether the user chose the time-out, which lets a search with no model go on for all of it."""
     prover: str = "lean"
@@ -19,8 +23,12 @@ class Settings(Frozen):
     provider: str = "anthropic"
     model: str | None = None
     """`None` means that no model is used."""
-    max_conjectures: int = 5
-    max_refinements: int = 3
+    roles: dict[Role, str] = Field(default_factory=dict)
+    """The roles that have a model other than `model`."""
+    prices: dict[str, tuple[Dollars, Dollars]] = Field(default_factory=dict)
+    """Stated prices by model: a million input tokens, and a million output tokens."""
+    max_conjectures: Annotated[int, Field(ge=1)] = 5
+    max_refinements: Annotated[int, Field(ge=0)] = 3
     critic: bool = True
     detailer: bool = True
     interactive: bool = False

@@ -1,0 +1,1 @@
+"""Models: providers, prices, the meter and the one typed call."""

@@ -1,0 +1,145 @@
+"""The one place where money is spent. A call's worst case is reserved before it is sent."""
+
+import asyncio
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from agentic_research.llm.wire import Failure, Prompt, Reply
+from agentic_research.models.errors import BudgetExhausted
+from agentic_research.models.spend import Call, Spend
+from agentic_research.storage.journal import Journal
+
+if TYPE_CHECKING:
+    from agentic_research.llm.prices import Price
+
+FEWEST_TOKENS = 1024
+"""A call is not shrunk below this, since so short an answer is unlikely to be whole."""
+
+
+class AllowanceExhausted(BudgetExhausted):
+    """A part of the run has used its share. The run itself may have money left."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"The share of the budget for {name} is used up.")
+        self.name = name
+
+
+class Cap:
+    """A limit on some calls: those of a run, of a named part of it, or of many runs."""
+
+    def __init__(self, usd: float, name: str | None = None) -> None:
+        self.usd = usd
+        self.name = name
+        self.booked = 0.0
+        self.flying: dict[asyncio.Future[None], float] = {}
+        """The reservation of each call in flight, under a future that ends with the call."""
+
+    @property
+    def room(self) -> float:
+        return max(0.0, self.usd - self.booked - sum(self.flying.values()))
+
+    def exhausted(self, need: float) -> BudgetExhausted:
+        if self.name is not None:
+            return AllowanceExhausted(self.name)
+        return BudgetExhausted(
+            f"The next model call may cost ${need:.2f}, "
+            f"and ${self.room:.2f} of the ${self.usd:.2f} budget is left."
+        )
+
+
+class Meter:
+    """The account of one run, carried over from its journal."""
+
+    def __init__(self, journal: Journal, budget_usd: float, shared: Cap | None = None) -> None:
+        self._journal = journal
+        self._calls = journal.calls()
+        self._replies = {call.key: call.reply for call in self._calls if call.reply}
+        self._earlier: dict[str, float] = defaultdict(float)
+        for call in self._calls:
+            self._earlier[call.key] += call.charge_usd
+        self._budget = Cap(budget_usd)
+        self._budget.booked = sum(self._earlier.values())
+        self._totals = (self._budget, shared) if shared else (self._budget,)
+        self._named: dict[str, Cap] = {}
+        self._allowances: ContextVar[tuple[Cap, ...]] = ContextVar("allowances", default=())
+
+    @property
+    def spend(self) -> Spend:
+        return Spend.of(self._calls, self._budget.usd)
+
+    @contextmanager
+    def allowance(self, name: str, usd: float) -> Iterator[None]:
+        """Cap the calls made in this scope. Scopes of one name share what they have spent."""
+        cap = self._named.setdefault(name, Cap(usd, name))
+        cap.usd = usd
+        token = self._allowances.set(tuple(dict.fromkeys((*self._allowances.get(), cap))))
+        try:
+            yield
+        finally:
+            self._allowances.reset(token)
+
+    def replay(self, key: str) -> Reply | None:
+        """Give the recorded reply, if any, and charge what this step cost earlier to its allowances."""
+        earlier = self._earlier.pop(key, 0.0)
+        for cap in self._allowances.get():
+            cap.booked += earlier
+        return Reply.model_validate_json(self._replies[key]) if key in self._replies else None
+
+    async def pay(
+        self, key: str, prompt: Prompt, price: "Price", send: Callable[[Prompt], Awaitable[Reply]]
+    ) -> Reply:
+        """Send one request within every cap, and record its bill and its reply."""
+        caps = (*self._totals, *self._allowances.get())
+        bound = prompt.most_input_tokens
+        tokens = await _fit(caps, prompt.max_tokens, lambda output: price.worst(bound, output))
+        # Nothing is awaited between fitting and reserving, so two calls cannot take the same room.
+        call = Call(key=key, reserved_usd=price.worst(bound, tokens))
+        number = self._journal.reserve(key, prompt.model, call.reserved_usd)
+        landed = asyncio.get_running_loop().create_future()
+        for cap in caps:
+            cap.flying[landed] = call.reserved_usd
+        billable = True
+        try:
+            reply = await send(prompt.model_copy(update={"max_tokens": tokens}))
+            # An answer that the budget cut short is not kept, so that a larger budget asks again.
+            starved = reply.stop == "truncated" and tokens < prompt.max_tokens
+            cost = price.cost(reply.usage) if reply.usage else None
+            call = call.model_copy(
+                update={"cost_usd": cost, "reply": None if starved else reply.model_dump_json()}
+            )
+            self._journal.settle(number, call)
+        except Failure as failure:
+            if not failure.lost:
+                self._journal.release(number)
+                billable = False
+            raise
+        finally:
+            for cap in caps:
+                del cap.flying[landed]
+                cap.booked += call.charge_usd if billable else 0
+            if billable:
+                self._calls.append(call)
+            landed.set_result(None)
+        if call.reply is None:
+            raise min(caps, key=lambda cap: cap.room).exhausted(price.worst(bound, prompt.max_tokens))
+        self._replies[key] = call.reply
+        return reply
+
+
+async def _fit(caps: tuple[Cap, ...], wanted: int, worst: Callable[[int], float]) -> int:
+    """Give the most output tokens that fit, after waiting for calls in flight, which may leave room."""
+    need = worst(wanted)
+    while flying := [call for cap in caps if cap.room < need for call in cap.flying]:
+        await asyncio.wait(flying, return_when=asyncio.FIRST_COMPLETED)
+    room = min(cap.room for cap in caps)
+    if need <= room:
+        return wanted
+    least = worst(min(wanted, FEWEST_TOKENS))
+    for cap in caps:
+        if cap.room < least:
+            raise cap.exhausted(least)
+    return bisect_right(range(wanted), room, key=worst) - 1

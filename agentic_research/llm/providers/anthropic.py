@@ -1,0 +1,80 @@
+"""Claude through the Messages API, which Vertex AI and Bedrock serve too."""
+
+from typing import Any
+
+import anthropic
+
+from agentic_research.llm.providers import catalog, failures
+from agentic_research.llm.wire import Failure, Prompt, Reply, Usage
+
+LEAST_THINKING = 1024
+_STOPS: dict[str | None, Any] = {
+    "max_tokens": "truncated",
+    "model_context_window_exceeded": "truncated",
+    "refusal": "refused",
+}
+
+
+class Claude:
+    """A Messages client."""
+
+    def __init__(self, client: Any, *credential_errors: type[Exception], regional: bool = False) -> None:
+        self._client = client
+        self._errors = (anthropic.CredentialsError, *credential_errors)
+        self._regional = regional
+
+    async def send(self, prompt: Prompt) -> Reply:
+        message = None
+        with failures.translated(anthropic, *self._errors):
+            async with self._client.messages.stream(**_parameters(prompt)) as stream:
+                async for event in stream:
+                    if event.type == "message_stop":
+                        message = event.message
+        if message is None:
+            raise failures.cut_off()
+        billed = message.usage
+        read, written = billed.cache_read_input_tokens or 0, billed.cache_creation_input_tokens or 0
+        usage = Usage(
+            input_tokens=billed.input_tokens + read + written,
+            output_tokens=billed.output_tokens,
+            cache_read_tokens=read,
+            cache_write_tokens=written,
+            regional=self._regional or billed.inference_geo == "us",
+        )
+        text = "".join(block.text for block in message.content if block.type == "text")
+        return Reply(text=text, stop=_STOPS.get(message.stop_reason, "done"), usage=usage)
+
+    async def models(self) -> list[str]:
+        with failures.translated(anthropic, *self._errors):
+            return [model.id async for model in self._client.models.list()]
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def _parameters(prompt: Prompt) -> dict[str, Any]:
+    parameters: dict[str, Any] = {
+        "model": prompt.model,
+        "max_tokens": prompt.max_tokens,
+        "system": [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
+        "messages": prompt.messages,
+    }
+    if prompt.form:
+        parameters["output_config"] = {
+            "format": {"type": "json_schema", "schema": anthropic.transform_schema(prompt.form)}
+        }
+    if prompt.thinking:
+        # Claude takes adaptive thinking from 4.6 on. Earlier models need a number of tokens.
+        version = catalog.claude_version(prompt.model)
+        if version is None or version >= (4, 6):
+            parameters["thinking"] = {"type": "adaptive"}
+        elif prompt.max_tokens // 2 >= LEAST_THINKING:
+            parameters["thinking"] = {"type": "enabled", "budget_tokens": prompt.max_tokens // 2}
+    return parameters
+
+
+def connect() -> Claude:
+    try:
+        return Claude(anthropic.AsyncAnthropic(max_retries=0))
+    except anthropic.AnthropicError as error:
+        raise catalog.refused("anthropic", Failure(str(error), lost=False, status=401)) from error

@@ -1,0 +1,51 @@
+"""The errors of the anthropic and openai SDKs, which are built alike, as `Failure`."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
+from types import ModuleType
+
+import httpx2
+
+from agentic_research.llm.wire import Failure
+
+_UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+_UNSENDABLE = (httpx2.UnsupportedProtocol, httpx2.LocalProtocolError)
+
+
+def cut_off() -> Failure:
+    return Failure("the answer's stream ended before the answer did", lost=True)
+
+
+@contextmanager
+def translated(sdk: ModuleType, *credential_errors: type[Exception]) -> Iterator[None]:
+    """Only an HTTP error reply, or a request that never left, is known not to be billed."""
+    try:
+        yield
+    except sdk.APIStatusError as error:
+        if error.status_code < 400:
+            raise Failure(f"the answer's stream broke off: {error.message}", lost=True) from error
+        message = f"HTTP {error.status_code}: {getattr(error, 'api_message', None) or error.message}"[:500]
+        wait = _retry_after(error.response.headers)
+        raise Failure(message, lost=False, status=error.status_code, retry_after=wait) from error
+    except sdk.APIConnectionError as error:
+        cause = error.__cause__
+        if cause is None or isinstance(cause, _UNSENDABLE):
+            raise Failure(f"its address or key is malformed ({error})", lost=False, status=400) from error
+        raise Failure(f"{error.request.url.host}: {error}", lost=not isinstance(cause, _UNSENT)) from error
+    except (sdk.APIError, httpx2.HTTPError, json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise Failure(f"the answer's stream broke off: {error}", lost=True) from error
+    except credential_errors as error:
+        raise Failure(str(error), lost=False, status=401) from error
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    """Read the header as seconds or as a date."""
+    value = headers.get("retry-after", "0")
+    with suppress(ValueError):
+        return max(0.0, float(value))
+    with suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    return 0.0

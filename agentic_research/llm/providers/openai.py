@@ -1,0 +1,77 @@
+"""Any server of OpenAI's Chat Completions API, such as llama.cpp, vLLM or Ollama."""
+
+import os
+from typing import Any
+
+import openai
+
+from agentic_research.llm.providers import failures
+from agentic_research.llm.wire import Prompt, Reply, Usage
+from agentic_research.models.errors import Unavailable
+
+_STOPS: dict[str, Any] = {"length": "truncated", "content_filter": "refused"}
+
+
+class Chat:
+    """A Chat Completions client."""
+
+    def __init__(self, client: openai.AsyncOpenAI, *credential_errors: type[Exception]) -> None:
+        self._client = client
+        self._errors = credential_errors
+
+    async def send(self, prompt: Prompt) -> Reply:
+        text, stop, usage, refused = [], None, None, False
+        with failures.translated(openai, *self._errors):
+            async with await self._client.chat.completions.create(**self._parameters(prompt)) as stream:
+                async for chunk in stream:
+                    usage = _usage(chunk.usage) if chunk.usage else usage
+                    for choice in chunk.choices or ():
+                        stop = choice.finish_reason or stop
+                        if choice.delta:
+                            text.append(choice.delta.content or "")
+                            refused = refused or bool(choice.delta.refusal)
+        if stop is None:
+            raise failures.cut_off()
+        return Reply(text="".join(text), stop="refused" if refused else _STOPS.get(stop, "done"), usage=usage)
+
+    async def models(self) -> list[str]:
+        with failures.translated(openai, *self._errors):
+            return [model.id async for model in self._client.models.list()]
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    def _parameters(self, prompt: Prompt) -> dict[str, Any]:
+        # OpenAI's reasoning models refuse `max_tokens`, and other servers may ignore its newer name.
+        hosted = self._client.base_url.host.endswith((".openai.com", ".openai.azure.com"))
+        parameters: dict[str, Any] = {
+            "model": prompt.model,
+            "max_completion_tokens" if hosted else "max_tokens": prompt.max_tokens,
+            "messages": [{"role": "system", "content": prompt.system}, *prompt.messages],
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+        if prompt.form:
+            form = {"name": "answer", "schema": prompt.form}
+            parameters["response_format"] = {"type": "json_schema", "json_schema": form}
+        return parameters
+
+
+def _usage(billed: openai.types.CompletionUsage) -> Usage:
+    details = billed.prompt_tokens_details
+    return Usage(
+        input_tokens=billed.prompt_tokens,
+        output_tokens=billed.completion_tokens,
+        cache_read_tokens=getattr(details, "cached_tokens", 0) or 0,
+        cache_write_tokens=getattr(details, "cache_write_tokens", 0) or 0,
+    )
+
+
+def connect() -> Chat:
+    key, address = os.environ.get("OPENAI_API_KEY"), os.environ.get("OPENAI_BASE_URL")
+    if not key and not address:
+        raise Unavailable(
+            "Set OPENAI_BASE_URL to your server, such as http://localhost:8080/v1, or set OPENAI_API_KEY."
+        )
+    # The SDK insists on a key, and a local server needs none.
+    return Chat(openai.AsyncOpenAI(api_key=key or "none", max_retries=0))

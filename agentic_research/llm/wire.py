@@ -1,0 +1,81 @@
+"""What goes to a provider and what comes back, in terms that fit every provider."""
+
+import json
+from typing import Any, Literal, Protocol
+
+from agentic_research.models.base import Frozen
+
+FRAMING_TOKENS = 1000
+"""Allowed for what a provider adds: role markers, and its own instructions for thinking and schemas."""
+
+
+class Prompt(Frozen):
+    """One request."""
+
+    model: str
+    system: str
+    turns: tuple[str, ...]
+    """The user's and the model's messages by turns, the user's first."""
+    form: dict[str, Any] | None
+    """The JSON schema that the provider should hold the answer to."""
+    thinking: bool
+    max_tokens: int
+
+    @property
+    def most_input_tokens(self) -> int:
+        """An upper bound: no token is shorter than a byte, and escaped JSON is no shorter than UTF-8."""
+        return len(json.dumps([self.system, self.turns, self.form])) + FRAMING_TOKENS
+
+    @property
+    def messages(self) -> list[Any]:
+        return [{"role": ("user", "assistant")[i % 2], "content": turn} for i, turn in enumerate(self.turns)]
+
+
+class Usage(Frozen):
+    """The tokens that were billed."""
+
+    input_tokens: int
+    """All input, cached or not."""
+    output_tokens: int
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    regional: bool = False
+    """Whether the request was held to one region, at a premium over the listed price."""
+
+
+class Reply(Frozen):
+    """A whole answer."""
+
+    text: str
+    stop: Literal["done", "truncated", "refused"]
+    usage: Usage | None
+    """`None` if the provider did not say."""
+
+
+class Failure(Exception):
+    """A request that brought no reply."""
+
+    def __init__(
+        self, message: str, *, lost: bool, status: int | None = None, retry_after: float = 0
+    ) -> None:
+        super().__init__(message)
+        self.lost = lost
+        """Whether the provider may have done the work, and billed it."""
+        self.status = status
+        self.retry_after = retry_after
+
+    @property
+    def transient(self) -> bool:
+        return self.status is None or self.status in (408, 409, 429) or self.status >= 500
+
+
+class Provider(Protocol):
+    """A connection to the one service that the user chose. It never retries."""
+
+    async def send(self, prompt: Prompt) -> Reply:
+        """Stream one answer, or raise `Failure`."""
+
+    async def models(self) -> list[str]:
+        """List the ids that it serves, or raise `Failure`."""
+
+    async def close(self) -> None: ...

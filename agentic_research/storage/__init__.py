@@ -1,0 +1,1 @@
+"""The journal and the files of a run."""

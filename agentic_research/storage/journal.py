@@ -1,0 +1,156 @@
+"""The record of a run, written as it happens and replayed when the run is resumed."""
+
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from agentic_research.models.errors import BadInput, ResearchError, Unavailable
+from agentic_research.models.spend import Call
+
+T = TypeVar("T")
+
+FORMAT = 1
+_TABLES = f"""
+PRAGMA journal_mode = WAL;
+BEGIN;
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE steps (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE transitions (at REAL, conjecture TEXT, source TEXT, event TEXT, target TEXT);
+CREATE TABLE calls (
+    id INTEGER PRIMARY KEY, at REAL, key TEXT, model TEXT, reserved_usd REAL, cost_usd REAL, reply TEXT
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+class Journal:
+    """One SQLite file. Every write is its own transaction, so a killed process loses none of them."""
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.path = path
+        with self._explained():
+            self._db = sqlite3.connect(
+                f"{path.as_uri()}?mode={'rwc' if create else 'rw'}", uri=True, isolation_level=None
+            )
+        try:
+            with self._explained():
+                # Free work can be done again, so only paid work waits for the disk: see `reserve`.
+                self._db.execute("PRAGMA synchronous = OFF")
+                if create:
+                    self._db.executescript(_TABLES)
+                self._check_format()
+        except ResearchError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._db.close()
+
+    async def step(self, key: str, kind: type[T] | Any, compute: Callable[[], Awaitable[T]]) -> T:
+        """Give the value recorded under a logical step, or else compute it and record it at once."""
+        value: T
+        for (recorded,) in self._run("SELECT value FROM steps WHERE key = ?", key):
+            value = self._decode(kind, recorded)
+            return value
+        value = await compute()
+        self._run("REPLACE INTO steps VALUES (?, ?)", key, _adapter(kind).dump_json(value).decode())
+        return value
+
+    def transition(self, conjecture: str, source: str, event: str, target: str) -> None:
+        """Log a move of the state machine. A resumed run logs again the moves that it replays."""
+        row = (time.time(), conjecture, source, event, target)
+        self._run("INSERT INTO transitions VALUES (?, ?, ?, ?, ?)", *row)
+
+    def stages(self) -> dict[str, str]:
+        """Give the stage that each conjecture entered last."""
+        return dict(self._run("SELECT conjecture, target FROM transitions ORDER BY rowid"))
+
+    def record(self, name: str, kind: type[T], value: T | None) -> None:
+        """Set a fact about the whole run, such as its request."""
+        self._run("REPLACE INTO facts VALUES (?, ?)", name, _adapter(kind | None).dump_json(value).decode())
+
+    def fact(self, name: str, kind: type[T]) -> T | None:
+        rows = self._run("SELECT value FROM facts WHERE name = ?", name)
+        return self._decode(kind | None, rows[0][0]) if rows else None
+
+    def reserve(self, key: str, model: str, usd: float) -> int:
+        """Record a call before it is sent. Until it is settled, it counts at its reservation."""
+        self._run("PRAGMA synchronous = FULL")
+        insert = "INSERT INTO calls (at, key, model, reserved_usd) VALUES (?, ?, ?, ?)"
+        self._run(insert, time.time(), key, model, usd)
+        return int(self._run("SELECT last_insert_rowid()")[0][0])
+
+    def settle(self, number: int, call: Call) -> None:
+        """Record a call's bill and its reply, both or neither."""
+        self._run("UPDATE calls SET cost_usd = ?, reply = ? WHERE id = ?", call.cost_usd, call.reply, number)
+
+    def release(self, number: int) -> None:
+        """Forget a call that is known not to have been billed."""
+        self._run("DELETE FROM calls WHERE id = ?", number)
+
+    def calls(self) -> list[Call]:
+        rows = self._run("SELECT key, reserved_usd, cost_usd, reply FROM calls ORDER BY id")
+        with self._explained():
+            return [
+                Call(key=key, reserved_usd=held, cost_usd=cost, reply=reply)
+                for key, held, cost, reply in rows
+            ]
+
+    def check(self) -> None:
+        """Read every page, so that damage is found before more money is spent."""
+        (finding,), *_ = self._run("PRAGMA quick_check")
+        if finding != "ok":
+            raise self.damaged("SQLite's own check fails")
+
+    def damaged(self, reason: object) -> BadInput:
+        return BadInput(
+            f"The journal {self.path} is damaged ({reason}), so this run cannot go on. "
+            "The certificates beside it are still good. Start a new run."
+        )
+
+    def _check_format(self) -> None:
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise BadInput(
+                f"The journal {self.path} has format {version}, from a newer release; "
+                f"this one reads up to format {FORMAT}. Upgrade agentic-research to open it."
+            )
+        if version < 1:
+            raise self.damaged("it holds no run")
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._db.execute(statement, values).fetchall()
+
+    def _decode(self, kind: Any, text: str) -> Any:
+        with self._explained():
+            return _adapter(kind).validate_json(text)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except ValidationError as error:
+            raise self.damaged("a record cannot be read") from error
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+                raise self.damaged(error) from error
+            raise Unavailable(
+                f"Cannot use the journal {self.path}: {error}. What it holds is kept. "
+                "Check the disk's free space and the folder's permissions, then resume the run."
+            ) from error

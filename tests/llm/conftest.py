@@ -1,0 +1,44 @@
+import pytest
+from jinja2 import ChoiceLoader, DictLoader
+from tenacity import wait_none
+
+from agentic_research.llm import breaker, model
+from agentic_research.models.request import Request, Settings
+from agentic_research.storage.runs import Run
+from tests.scripted import Scripted
+
+QUESTION = "{% block system %}You count.{% endblock %}{% block user %}{{ question }}{% endblock %}"
+
+
+@pytest.fixture(autouse=True)
+def quick_and_templated(monkeypatch):
+    monkeypatch.setattr(breaker, "BACKOFF", wait_none())
+    templates = model._templates()
+    monkeypatch.setattr(
+        templates, "loader", ChoiceLoader([DictLoader({"count.j2": QUESTION}), templates.loader])
+    )
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with Scripted() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+async def open_model(tmp_path):
+    """Each model that it opens shares one journal, as a resumed run does."""
+    opened = []
+    request = Request(command="prove", text="", settings=Settings(budget_usd=1, timeout=60))
+    with Run.create(tmp_path, request) as run:
+
+        def opener(consent=None, shared=None, **options):
+            settings = Settings(**{"budget_usd": 10, "timeout": 60, "model": "claude-opus-4-6"} | options)
+            opened.append(model.Model(settings, run.journal, consent=consent, shared=shared))
+            return opened[-1]
+
+        yield opener
+    for each in opened:
+        await each.__aexit__()
