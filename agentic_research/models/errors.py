@@ -13,6 +13,10 @@ class BadInput(ResearchError):
     exit_code = 2
 
 
+class NotSource(BadInput):
+    """A text is not in the prover's language at all, so it may be notation or prose."""
+
+
 class Unavailable(ResearchError):
     """A prover or a model is not usable."""
 

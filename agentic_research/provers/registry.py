@@ -30,7 +30,7 @@ async def open_prover(prover: str, project: Path | None, near: Path, consent: Co
 async def set_up(prover: str, project: Path | None, near: Path, consent: Consent, *, mathlib: bool) -> Health:
     """Make a prover work, with its large mathematical library if that is asked for."""
     _require(prover)
-    return await discovery.set_up(project, near, consent, mathlib=mathlib)
+    return await discovery.set_up(project, near, consent, with_mathlib=mathlib)
 
 
 async def examine(project: Path | None, near: Path) -> dict[str, Health]:

@@ -1,0 +1,121 @@
+"""Start a program so that it cannot outlive its parent, confined if that is asked for.
+
+This file runs as a script in a bare interpreter, between the parent and the program:
+
+    launcher.py confine PARENT_PID SCRATCH READABLE... -- PROGRAM ARGUMENT...
+    launcher.py supervise PROGRAM ARGUMENT...
+    launcher.py report
+"""
+
+import ctypes
+import os
+import resource
+import struct
+import sys
+
+LINUX = sys.platform == "linux"
+SIGKILL = 9
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
+# For each architecture: its audit number, and the number of the `socket` call.
+SOCKET_CALLS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
+IO_URING_SETUP = 425  # A ring can open sockets too.
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+def _call(function: str, *arguments: int | bytes | None) -> int:
+    words = (ctypes.c_long(word) if isinstance(word, int) else word for word in arguments)
+    result = int(getattr(libc, function)(*words))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), f"{function}{arguments[:1]} failed")
+    return result
+
+
+def _landlock_version() -> int:
+    return max(0, int(libc.syscall(CREATE_RULESET, None, 0, 1))) if LINUX else 0
+
+
+def _restrict_files(version: int, scratch: str, readable: list[str]) -> None:
+    """Allow reading only under `readable`, and writing only under `scratch`."""
+    every_right = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
+    own_signals_only = 3 if version >= 6 else 0
+    attributes = struct.pack("QQQ", every_right, 0, own_signals_only)
+    ruleset = _call("syscall", CREATE_RULESET, attributes, len(attributes), 0)
+    rights = dict.fromkeys(readable, EXECUTE | READ_FILE | READ_DIR)
+    rights |= {scratch: every_right & ~EXECUTE, os.devnull: READ_FILE | WRITE_FILE}
+    for path, allowed in rights.items():
+        if os.path.exists(path):
+            allowed &= every_right if os.path.isdir(path) else ~READ_DIR
+            rule = struct.pack("=Qi", allowed, os.open(path, os.O_PATH))
+            _call("syscall", ADD_RULE, ruleset, 1, rule, 0)
+    _call("syscall", RESTRICT_SELF, ruleset, 0)
+
+
+def _forbid_sockets(architecture: int, socket: int) -> None:
+    """Install a seccomp filter, because Landlock alone leaves UDP and named sockets open."""
+    load, if_equal, if_at_least, give = 0x20, 0x15, 0x35, 0x06
+    allow, deny = 0x7FFF0000, 0x00050000 | 13  # EACCES
+    steps = [
+        (load, 0, 0, 4),
+        (if_equal, 0, 5, architecture),
+        (load, 0, 0, 0),
+        (if_at_least, 3, 0, 0x40000000),  # the x32 calls
+        (if_equal, 2, 0, socket),
+        (if_equal, 1, 0, IO_URING_SETUP),
+        (give, 0, 0, allow),
+        (give, 0, 0, deny),
+    ]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    _call("prctl", PR_SET_SECCOMP, 2, struct.pack("HP", len(steps), ctypes.addressof(code)), 0, 0)
+
+
+def restrict(scratch: str, readable: list[str]) -> list[str]:
+    """Apply every limit that this system has, and name them."""
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limits = ["no secrets in the environment"]
+    if LINUX:
+        _call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        has_seccomp = libc.prctl(PR_SET_SECCOMP - 1, 0, 0, 0, 0) >= 0
+        if has_seccomp and (calls := SOCKET_CALLS.get(os.uname().machine)):
+            _forbid_sockets(*calls)
+            limits.append("no network (seccomp)")
+    if version := _landlock_version():
+        _restrict_files(version, scratch, readable)
+        limits.append("reads only the toolchain, system libraries and project (Landlock)")
+        limits.append("writes only in a scratch folder (Landlock)")
+    return limits
+
+
+def confine(parent: str, scratch: str, *rest: str) -> None:
+    """Become the program, confined."""
+    if LINUX:
+        _call("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
+    if os.getppid() == int(parent):
+        split = rest.index("--")
+        restrict(scratch, list(rest[:split]))
+        os.execv(rest[split + 1], rest[split + 1 :])
+
+
+def supervise(*command: str) -> None:
+    """Run the program, and end it with all its children once standard input closes."""
+    import subprocess
+    import threading
+
+    def wait_for_parent() -> None:
+        os.read(0, 1)
+        os.killpg(0, SIGKILL)
+
+    threading.Thread(target=wait_for_parent, daemon=True).start()
+    os._exit(subprocess.call(command, stdin=subprocess.DEVNULL) % 256)
+
+
+if __name__ == "__main__":
+    match sys.argv[1]:
+        case "confine":
+            confine(*sys.argv[2:])
+        case "supervise":
+            supervise(*sys.argv[2:])
+        case _:
+            print("\n".join(restrict(os.devnull, [])))

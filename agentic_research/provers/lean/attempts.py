@@ -1,0 +1,34 @@
+"""Try proofs of a claim."""
+
+import itertools
+from collections.abc import Sequence
+
+from agentic_research.models.proof import Attempt, Claim, Proof
+from agentic_research.provers.lean import claims
+from agentic_research.provers.lean.session import Session, Trial
+from agentic_research.provers.lean.text import Text
+
+
+async def attempt(
+    session: Session, claim: Claim, proofs: Sequence[Proof], seconds: float, *, every: bool = False
+) -> list[Attempt]:
+    """Try proofs for `seconds` each, up to the first that is complete unless `every` is set."""
+    openings = [await claims.opening(session, claim, proof.lemmas, proof.body) for proof in proofs]
+    attempts: list[Attempt] = []
+    for opening, pairs in itertools.groupby(zip(openings, proofs, strict=True), key=lambda pair: pair[0]):
+        batch = [proof for _, proof in pairs]
+        texts = [claims.with_proof(opening, claim, proof) for proof in batch]
+        attempts += map(_attempt, batch, texts, await session.try_endings(opening, texts, seconds, every=every))
+        if attempts[-1].complete and not every:
+            break
+    return attempts
+
+
+def _attempt(proof: Proof, text: Text, trial: Trial) -> Attempt:
+    unsolved = [note["message"].partition("\n")[2] for note in trial.notes if note["tag"] == "goals"]
+    return Attempt(
+        proof=proof,
+        outcome=trial.outcome,
+        diagnostics=tuple(map(text.diagnostic, trial.notes)),
+        goals=tuple(goal for goals in unsolved for goal in goals.split("\n\n")),
+    )

@@ -1,0 +1,126 @@
+"""Lean 4 behind the `ProverBackend` protocol."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from agentic_research.models.findings import Audit, Automation, Law, LibraryEntry, Preamble, Refutation
+from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Rejection, Sketch, Verification
+from agentic_research.models.prover import ProverInfo
+from agentic_research.provers.lean import attempts, claims, discovery
+from agentic_research.provers.lean.gate import Gate
+from agentic_research.provers.lean.session import Session
+
+if TYPE_CHECKING:
+    from agentic_research.models.formula import Formula
+    from agentic_research.provers.backend import Cursor
+
+
+class LeanBackend:
+    """Each search is imported on first use, so that a command loads only what it runs."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._gate = Gate(session)
+
+    @classmethod
+    async def open(cls, project: Path | None, near: Path, consent: Callable[[str], bool]) -> Self:
+        return cls(await discovery.open_session(project, near, consent))
+
+    async def describe(self) -> ProverInfo:
+        toolchain, project = self.session.toolchain, self.session.project
+        notes = resources.files(__package__) / "notes"
+        parts = ("lean.md", "mathlib.md" if self.session.has_mathlib else "core.md")
+        return ProverInfo(
+            name="Lean",
+            version=toolchain.version,
+            path=str(toolchain.tool("lean")),
+            libraries=project.libraries if project else (),
+            notes="\n".join((notes / part).read_text(encoding="utf-8") for part in parts),
+        )
+
+    def translate(self, formula: "Formula", name: str) -> str:
+        from agentic_research.provers.lean.translate import translate
+
+        return translate(formula, name, mathlib=self.session.has_mathlib)
+
+    async def elaborate(self, source: str, *, trusted: bool) -> Claim:
+        return await claims.elaborate(self.session, source, trusted=trusted)
+
+    async def attempt(self, claim: Claim, proofs: Sequence[Proof], seconds: float) -> list[Attempt]:
+        return await attempts.attempt(self.session, claim, proofs, seconds)
+
+    async def automate(self, claim: Claim, seconds: float) -> Automation:
+        from agentic_research.provers.lean.automation import automate
+
+        return await automate(self.session, claim, seconds)
+
+    async def refute(self, claim: Claim, seconds: float) -> Refutation:
+        from agentic_research.provers.lean.counterexamples import refute
+
+        return await refute(self.session, claim, seconds)
+
+    async def refute_at(self, claim: Claim, witness: Mapping[str, str], seconds: float) -> Refutation:
+        from agentic_research.provers.lean.counterexamples import refute_at
+
+        return await refute_at(self.session, claim, witness, seconds)
+
+    async def certify(self, claim: Claim, proof: Proof) -> Certificate | Rejection:
+        return await self._gate.certify(claim, proof)
+
+    async def verify(self, challenge: str, solution: str) -> Verification:
+        return await self._gate.verify(challenge, solution)
+
+    async def sketch(self, claim: Claim, proof: Proof) -> Sketch | None:
+        from agentic_research.provers.lean.sketches import sketch
+
+        return await sketch(self.session, claim, proof)
+
+    async def fill(self, claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
+        from agentic_research.provers.lean.filling import fill
+
+        return await fill(self.session, claim, sketch, proofs)
+
+    async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
+        from agentic_research.provers.lean.composition import assume
+
+        return await assume(self.session, claim, hypotheses)
+
+    async def discharge(self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
+        from agentic_research.provers.lean.composition import discharge
+
+        return await discharge(self.session, claim, hypotheses, proof)
+
+    async def audit(self, claim: Claim) -> Audit:
+        from agentic_research.provers.lean.audit import audit
+
+        return await audit(self.session, claim)
+
+    async def evaluate(self, context: str, terms: Sequence[str]) -> list[str]:
+        from agentic_research.provers.lean.evaluation import evaluate
+
+        return await evaluate(self.session, context, terms)
+
+    async def laws(self, definitions: str, seconds: float) -> list[Law]:
+        from agentic_research.provers.lean.induction import laws
+
+        return await laws(self.session, definitions, seconds)
+
+    async def search(self, query: str, context: str = "", limit: int = 10) -> list[LibraryEntry]:
+        from agentic_research.provers.lean.library import search
+
+        return await search(self.session, query, context, limit)
+
+    def preambles(self) -> list[Preamble]:
+        from agentic_research.provers.lean.preambles import preambles
+
+        return preambles(mathlib=self.session.has_mathlib)
+
+    def cursor(self, text: str, path: Path | None = None) -> "Cursor":
+        from agentic_research.provers.lean.cursor import LeanCursor
+
+        return LeanCursor(self.session, self._gate, text, path)
+
+    async def close(self) -> None:
+        await self.session.close()

@@ -1,0 +1,109 @@
+"""The gate: the only place where a Lean certificate is made. Whatever goes wrong is a rejection."""
+
+import os
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.proof import Certificate, Claim, Proof, Rejection, Verification
+from agentic_research.provers.lean import claims, mathlib
+from agentic_research.provers.lean.session import Imports, Session, milliseconds
+from agentic_research.provers.lean.text import Header, Text, clean
+from agentic_research.provers.lean.worker import Failure
+
+SECONDS = 300
+"""The longest that elaborating a solution may take, and then again replaying it."""
+_REMEMBERED = 128
+
+
+class Gate:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._accepted: OrderedDict[object, tuple[str, ...]] = OrderedDict()
+
+    async def certify(self, claim: Claim, proof: Proof) -> Certificate | Rejection:
+        """Check a proof, in the very text of its certificate, against the frozen statement."""
+        try:
+            imports = await self._session.refresh(claim.context, build=True)
+            text = await claims.layout(self._session, claim, proof)
+            name, frozen = claims.theorem_name(claim), claims.thaw(claim.frozen)
+            axioms = await self._judge(imports, frozen.terms, text, [(claim.name, name)], claim.negated, tidy=True)
+        except (Failure, BadInput) as failure:
+            return Rejection(reason=str(failure))
+        verdict = "disproved" if claim.negated else "proved"
+        return Certificate(
+            verdict=verdict, theorem=name, source=text.source, suffix=".lean", proof=proof, axioms=axioms
+        )
+
+    async def verify(self, challenge: str, solution: str) -> Verification:
+        """Check that a solution proves each theorem that the challenge leaves open, or else its last."""
+        imports = await self._session.refresh(challenge := clean(challenge), build=True)
+        self._session.judges.warm(imports)
+        challenge, names, terms = await self._freeze(imports, challenge)
+        try:
+            await self._session.refresh(solution := clean(solution), build=False)
+            text = await self._screened(challenge, solution)
+            axioms = await self._judge(imports, terms, text, [(name, name) for name in names], negated=False)
+        except (Failure, BadInput) as failure:
+            return Verification(accepted=False, reason=str(failure), theorems=names)
+        return Verification(accepted=True, theorems=names, axioms=axioms)
+
+    async def _freeze(self, imports: Imports, challenge: str) -> tuple[str, tuple[str, ...], str]:
+        try:
+            challenge, text, outline = await claims.read(self._session, challenge, trusted=True)
+            if complaint := text.complaint(outline["notes"]):
+                if not self._session.has_mathlib and mathlib.is_missed(challenge):
+                    raise Unavailable(f"{complaint}\n\n{mathlib.ADVICE}")
+                raise Failure(complaint)
+            theorems = [entry for entry in outline["entries"] if entry["kind"] in ("theorem", "lemma")]
+            unfinished = [entry for entry in outline["entries"] if entry["unfinished"]]
+            if others := [entry["name"] for entry in unfinished if entry not in theorems]:
+                raise BadInput(f"Only named theorems may be left open in a challenge, and `{others[0]}` is not one.")
+            if not theorems:
+                raise BadInput("The challenge has no named theorem.")
+            names = tuple(entry["name"] for entry in unfinished or theorems[-1:])
+            encoded = await self._session.ask("encode", text, theorems=names, modules=imports.modules, proofs=False)
+        except Failure as failure:
+            raise BadInput(f"The challenge does not elaborate:\n\n{failure}") from None
+        return challenge, names, encoded["terms"]
+
+    async def _screened(self, challenge: str, solution: str) -> Text:
+        """The solution, trusted only as far as it repeats the start of the challenge."""
+        end = Header.of(solution).end
+        rest = solution[end:].lstrip()
+        shared = os.path.commonprefix([challenge[Header.of(challenge).end :].lstrip(), rest])
+        whole = await self._session.opening(solution)
+        trusted_end = len(whole.source) - len(rest) + len(shared)
+        text = Text(added=whole.added).then(whole.source[:trusted_end], trusted=True)
+        return text.then(whole.source[trusted_end:], trusted=False)
+
+    async def _judge(
+        self,
+        imports: Imports,
+        challenge: str,
+        text: Text,
+        theorems: Sequence[tuple[str, str]],
+        negated: bool,
+        *,
+        tidy: bool = False,
+    ) -> tuple[str, ...]:
+        """Give the axioms of an accepted solution, or raise `Failure`. If `tidy`, no lemma may be unfinished."""
+        key = (imports, await self._session.imports(text.source), challenge, text, *theorems, negated, tidy)
+        if key not in self._accepted:
+            limit, names = milliseconds(SECONDS), [proved for _, proved in theorems]
+            encoded = await self._session.ask(
+                "encode", text, theorems=names, modules=imports.modules, proofs=True, text_ms=limit
+            )
+            if complaint := text.complaint(encoded["notes"]):
+                raise Failure(complaint)
+            context_end = len(text.source.encode()[: text.trusted[0][1]].decode()) if text.trusted else 0
+            unfinished = (n for n in encoded["notes"] if n["tag"] == "sorry")
+            if tidy and any(text.offset(note["start"]) >= context_end for note in unfinished):
+                raise Failure("the proof uses `sorry`")
+            axioms = await self._session.judge(
+                imports, challenge=challenge, solution=encoded["terms"], theorems=theorems, negated=negated, ms=limit
+            )
+            self._accepted[key] = tuple(axioms)
+            if len(self._accepted) > _REMEMBERED:
+                self._accepted.popitem(last=False)
+        return self._accepted[key]

@@ -1,0 +1,31 @@
+import Repl.Arithmetic
+import Repl.Audit
+import Repl.Counterexample
+import Repl.Exploration
+import Repl.Goals
+import Repl.Judge
+import Repl.Library
+
+/-! A warm Lean that imports once and answers JSON requests, as an elaborator or as the judge. -/
+
+open Lean Repl
+
+/-- The elaborator's requests, by name. -/
+def requests : List (String × Handler) :=
+  [("outline", outline), ("attempt", attempt), ("encode", encode), ("goals", goalsAt), ("gaps", gaps),
+    ("proposition", proposition), ("declared", declared)]
+  ++ counterexampleRequests ++ explorationRequests ++ arithmeticRequests ++ libraryRequests ++ auditRequests
+
+/-- `repl elaborate HEADER` or `repl judge MODULE…`, with every library on `LEAN_PATH`. -/
+unsafe def main (arguments : List String) : IO Unit := serve do
+  searchPathRef.set (← addSearchPathFromEnv [])
+  match arguments with
+  | ["elaborate", header] =>
+    enableInitializersExecution
+    let shop ← Workshop.load header
+    return fun job => do
+      let name ← job.get String "request"
+      let some handler := requests.lookup name | throw (IO.userError s!"unknown request {name}")
+      handler shop job
+  | "judge" :: modules => return (← Judge.Bench.load modules).judge
+  | _ => throw (IO.userError "usage: repl elaborate HEADER | repl judge MODULE…")

@@ -1,0 +1,8 @@
+import Repl.Document
+
+namespace Repl
+
+/-- The requests that this module serves, by name. -/
+def auditRequests : List (String × Handler) := []
+
+end Repl

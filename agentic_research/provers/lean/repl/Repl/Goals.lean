@@ -1,0 +1,110 @@
+import Lean.Meta.Tactic.ExposeNames
+import Lean.Server.InfoUtils
+import Repl.Checking
+
+/-! Goals: shown at a position, or restated as source text that stands on its own. -/
+
+namespace Repl
+open Lean Elab Meta
+
+/-- Ways to print a term, from the most readable to the most explicit. -/
+private def printStyles : List (List Name) :=
+  let typed := [`pp.funBinderTypes, `pp.coercions.types, `pp.letVarTypes]
+  [[], typed, `pp.numericTypes :: typed, `pp.analyze :: `pp.numericTypes :: typed, [`pp.all]]
+
+/-- The most readable source text that elaborates back to the type `e`, on one line if it can be. -/
+def sourceOf (e : Expr) : MetaM String := do
+  let e ← instantiateMVars e
+  let mut text := ""
+  for style in printStyles do
+    let flags := [`pp.proofs, `pp.deepTerms] ++ style
+    let set (options : Options) := flags.foldl (·.setBool · true) options |>.insert `pp.maxSteps (.ofNat 1000000)
+    text := (← withOptions set (ppExpr e)).pretty 100000
+    let .ok stx := Parser.runParserCategory (← getEnv) `term text | continue
+    let readsBack : TermElabM Bool := Term.withoutErrToSorry do
+      let read ← Term.elabTermAndSynthesize stx none
+      pure (!read.hasExprMVar) <&&> withReducibleAndInstances (isDefEq read e)
+    if ← withoutModifyingState (try readsBack.run' catch _ => pure false) then break
+  return text
+
+/-- A goal as the parts of a theorem's statement. -/
+structure Restated where
+  binders : Array String
+  /-- The binders' names in the goal, after `expose_names`. -/
+  arguments : Array String
+  conclusion : String
+  /-- Whether the goal has names that only `expose_names` makes usable. -/
+  hidden : Bool
+  deriving ToJson
+
+/-- Restate a goal. Local definitions are replaced by their values. -/
+def restate (goal : MVarId) : MetaM Restated := do
+  let exposed ← goal.exposeNames
+  let before := (← goal.getDecl).lctx
+  exposed.withContext do
+    let locals := (← getLCtx).foldl (init := #[]) fun locals decl =>
+      if decl.isImplementationDetail then locals else locals.push decl
+    let values := locals.filter (·.isLet) |>.map (·.fvarId)
+    let source (type : Expr) := do sourceOf (← zetaDeltaFVars (← instantiateMVars type).cleanupAnnotations values)
+    let bound := locals.filter (!·.isLet)
+    let binders ← bound.mapM fun decl => do
+      let binder := s!"{decl.userName} : {← source decl.type}"
+      return if (← isClass? decl.type).isSome then s!"[{binder}]" else s!"({binder})"
+    return { binders, arguments := bound.map (·.userName.toString), conclusion := ← source (← exposed.getType)
+             hidden := locals.any fun decl => (before.find? decl.fvarId).all (·.userName != decl.userName) }
+
+/-- The info trees of a step. -/
+private def Step.trees (step : Step) : List InfoTree :=
+  step.state.infoState.substituteLazy.get.trees.toList
+
+/-- The goals at the request's `position`. -/
+def goalsAt : Handler := fun shop job => do
+  let document ← shop.read job (inspected := true)
+  let map := document.input.fileMap
+  let position := map.ofPosition (← job.get Position "position")
+  let some step := document.steps.findRev? (·.stx.getPos?.any (· ≤ position)) | return .arr #[]
+  let shown ← (step.trees.flatMap (·.goalsAt? map position)).flatMapM fun { ctxInfo, tacticInfo, useAfter, .. } =>
+    let (mctx, goals) := if useAfter then (tacticInfo.mctxAfter, tacticInfo.goalsAfter)
+      else (tacticInfo.mctxBefore, tacticInfo.goalsBefore)
+    { ctxInfo with mctx }.runMetaM {} (goals.mapM fun goal => toString <$> ppGoal goal)
+  return toJson shown
+
+/-- The start and end of `stx`. -/
+private def rangeOf (map : FileMap) (stx : Syntax) : Json :=
+  toJson (stx.getRange?.map fun range => (map.toPosition range.start, map.toPosition range.stop))
+
+/-- Every node of `stx` that `wanted` accepts, outermost first. -/
+private partial def collect (wanted : Syntax → Bool) (stx : Syntax) : Array Syntax :=
+  (if wanted stx then #[stx] else #[]) ++ stx.getArgs.flatMap (collect wanted)
+
+/-- The goals that the placeholder `stx` closed; one tactic may run on several. -/
+private def goalsClosedBy (step : Step) (stx : Syntax) : IO (Array Restated) := do
+  let found := step.trees.foldl (init := #[]) fun found tree =>
+    tree.foldInfo (init := found) fun context info found =>
+      if info.stx.getKind == stx.getKind && info.stx.getRange? == stx.getRange? then found.push (context, info)
+      else found
+  found.filterMapM fun
+    | (context, .ofTacticInfo info) =>
+      { context with mctx := info.mctxBefore }.runMetaM {} (info.goalsBefore.head?.mapM restate)
+    | (context, .ofTermInfo info) => context.runMetaM info.lctx do
+      restate (← mkFreshExprSyntheticOpaqueMVar (← inferType info.expr)).mvarId!
+    | _ => pure none
+
+/-- The messages of a text; and in its last command, each block of tactics and each placeholder with its goals. -/
+def gaps : Handler := fun shop job => do
+  let document ← shop.read job (inspected := true)
+  let (map, step) := (document.input.fileMap, document.last)
+  let blocks := collect (·.isOfKind ``Parser.Tactic.tacticSeq1Indented) step.stx |>.map fun block =>
+    block[0].getSepArgs.map (rangeOf map)
+  let placeholders ← (if document.sound then collect isSorry step.stx else #[]).mapM fun stx =>
+    return Json.mkObj [("range", rangeOf map stx), ("term", stx.isOfKind ``Parser.Term.sorry),
+      ("goals", toJson (← goalsClosedBy step stx))]
+  return .mkObj [("notes", toJson document.notes), ("blocks", toJson blocks), ("placeholders", .arr placeholders)]
+
+/-- The type of the request's `theorem` as source text. -/
+def proposition : Handler := fun shop job => do
+  let (document, name) := (← shop.read job, ← job.get Name "theorem")
+  job.within textLimitMs fun token => document.run token do
+    toJson <$> sourceOf (← getConstInfo (← resolveGlobalConstNoOverloadCore name)).type
+
+end Repl

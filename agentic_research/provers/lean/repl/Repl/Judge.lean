@@ -1,0 +1,156 @@
+import Lean.AddDecl
+import Repl.Job
+import Repl.Terms
+
+/-! The kernel's side of the gate. This process sees only terms: it parses and elaborates no Lean text. -/
+
+namespace Repl.Judge
+open Lean
+
+/-- Refuse the solution. -/
+private def reject (reason : String) : IO α := throw (IO.userError reason)
+
+/-- The axioms that a proof may use. -/
+private def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
+
+/-- Accept a standard axiom, and reject the solution for any other. -/
+private def requireStandard (name : Name) : IO Unit := do
+  if name == ``sorryAx then reject "the proof uses `sorry`"
+  unless standardAxioms.contains name do
+    reject s!"the proof rests on the axiom `{name}`, which is not one of {standardAxioms}"
+
+/-- The trusted imports, with the axioms found so far behind each of their constants. -/
+structure Bench where
+  imports : Kernel.Environment
+  axioms : IO.Ref (Std.HashMap Name (List Name))
+
+/-- The axioms behind an imported constant. A type and its constructors count as one. -/
+private partial def Bench.axiomsOf (bench : Bench) (name : Name) : IO (List Name) := do
+  if let some known := (← bench.axioms.get)[name]? then return known
+  let some info := bench.imports.find? name | return []
+  if info.isUnsafe || info.isPartial then reject s!"the proof uses `{name}`, which is unsafe"
+  let used : Array Name := match info with
+    | .ctorInfo constructor => #[constructor.induct]
+    | .recInfo recursor => recursor.all.toArray
+    | .inductInfo type =>
+      let members := type.all.flatMap fun member =>
+        member :: ((bench.imports.find? member).map ConstantInfo.inductiveVal! |>.map InductiveVal.ctors).getD []
+      let types := (members.filterMap bench.imports.find?).toArray.map ConstantInfo.type
+      types.flatMap Expr.getUsedConstants |>.filter (!members.contains ·)
+    | _ => info.type.getUsedConstants ++ ((info.value? (allowOpaque := true)).map Expr.getUsedConstants).getD #[]
+  let own := if info matches .axiomInfo _ then [name] else []
+  let found ← used.foldlM (fun found next => return (← bench.axiomsOf next).foldr List.insert found) own
+  bench.axioms.modify (·.insert name found)
+  return found
+
+/-- The axioms behind the declarations. It runs before the kernel, which would run code for some axioms. -/
+private def Bench.collectAxioms (bench : Bench) (declarations : Array Declaration) : IO (List Name) :=
+  declarations.foldlM (init := []) fun found declaration => do
+    if let .axiomDecl { name, .. } := declaration then
+      requireStandard name
+      reject s!"the solution declares `{name}` again"
+    declaration.foldExprM (a := found) fun found term =>
+      term.getUsedConstants.foldlM (init := found) fun found name => do
+        let behind ← bench.axiomsOf name
+        behind.forM requireStandard
+        return behind.foldr List.insert found
+
+/-- Send declarations through the kernel, on top of the imports. -/
+private def Bench.replay (bench : Bench) (declarations : Array Declaration) (token : IO.CancelToken) :
+    IO Kernel.Environment :=
+  -- Time is the only limit here: the elaborator has already applied the file's own.
+  let options := Options.empty.insert `maxHeartbeats (.ofNat 0) |>.insert `maxRecDepth (.ofNat 1000000)
+  declarations.foldlM (init := bench.imports) fun env declaration => do
+    -- Two modules may each have derived the same lemma about a definition.
+    if let .thmDecl new := declaration then
+      if let some (.thmInfo old) := bench.imports.find? new.name then
+        if old.type == new.type && old.levelParams == new.levelParams then return env
+    match env.addDecl options declaration token with
+    | .ok env => return env
+    | .error .interrupted => reject "the kernel ran out of time"
+    | .error error => reject s!"the kernel refused a declaration: {← (error.toMessageData {}).toString}"
+
+/-- The two environments being compared. -/
+private structure Sides where
+  imports : Kernel.Environment
+  challenge : Kernel.Environment
+  solution : Kernel.Environment
+
+/-- Comparison remembers the pairs of terms that it has begun, so that it ends and is linear. -/
+private abbrev Compare := ReaderT Sides (StateRefT (Std.HashSet (Expr × Expr)) IO)
+
+/-- A term of the solution's constant `b`, in the universe parameters of the challenge's constant `a`. -/
+private def aligned (a b : ConstantInfo) (term : Expr) : Expr :=
+  if a.levelParams == b.levelParams then term
+  else term.instantiateLevelParams b.levelParams (a.levelParams.map .param)
+
+mutual
+
+/-- Whether a term of the challenge is the same as one of the solution. -/
+private partial def sameTerm (a b : Expr) : Compare Bool := do
+  if (← get).contains (a, b) then return true
+  modify (·.insert (a, b))
+  match a, b with
+  | .const m us, .const n vs => pure (us == vs) <&&> sameConstant m n
+  | .app f x, .app g y | .lam _ f x _, .lam _ g y _ | .forallE _ f x _, .forallE _ g y _ =>
+    sameTerm f g <&&> sameTerm x y
+  | .letE _ s v x _, .letE _ t w y _ => sameTerm s t <&&> sameTerm v w <&&> sameTerm x y
+  | .proj s i x, .proj t j y => pure (i == j) <&&> sameTerm (.const s []) (.const t []) <&&> sameTerm x y
+  | .bvar _, _ | .sort _, _ | .lit _, _ => return a == b
+  | _, _ => return false
+
+/-- Whether two constants mean the same. Definitions may differ in name, as Lean numbers its own. -/
+private partial def sameConstant (m n : Name) : Compare Bool := do
+  let { imports, challenge, solution } ← read
+  if (imports.find? m).isSome || (imports.find? n).isSome then return m == n
+  let (some a, some b) := (challenge.find? m, solution.find? n) | return false
+  let sameNames (names : List Name) := names.allM fun name => sameTerm (.const name []) (.const name [])
+  let sameValue (x y : Expr) := sameTerm x (aligned a b y)
+  let same ← pure (a.levelParams.length == b.levelParams.length) <&&> sameValue a.type b.type <&&>
+    match a, b with
+    | .thmInfo _, .thmInfo _ | .axiomInfo _, .thmInfo _ => pure true
+    | .defnInfo x, .defnInfo y => sameValue x.value y.value
+    | .opaqueInfo x, .opaqueInfo y => pure (m == n) <&&> sameValue x.value y.value
+    | .ctorInfo x, .ctorInfo y => pure (m == n && x.induct == y.induct) <&&> sameNames [x.induct]
+    | .recInfo x, .recInfo y => pure (m == n && x.all == y.all) <&&> sameNames x.all
+    | .inductInfo x, .inductInfo y =>
+      pure (m == n && x.numParams == y.numParams && x.all == y.all && x.ctors == y.ctors)
+        <&&> sameNames (x.all ++ x.ctors)
+    | _, _ => pure false
+  if !same && m == n then reject s!"the definition of `{privateToUserName? m |>.getD m}` is not the challenge's"
+  return same
+
+end
+
+/-- Find a theorem by the name that it was written with. -/
+private def findTheorem (env : Kernel.Environment) (name : String) : Option ConstantInfo :=
+  env.constants.map₂.toList.findSome? fun (full, info) =>
+    if (privateToUserName? full |>.getD full).toString == name then some info else none
+
+/-- Check that `proved` in the solution states `claimed` of the challenge, or else its negation. -/
+private def requireStatement (sides : Sides) (claimed proved : String) (negated : Bool) : IO Unit := do
+  let some a := findTheorem sides.challenge claimed | reject s!"the challenge has no `{claimed}`"
+  let some b := findTheorem sides.solution proved | reject s!"the solution does not prove `{proved}`"
+  let wanted := if negated then mkNot a.type else a.type
+  unless a.levelParams.length == b.levelParams.length && (← (sameTerm wanted (aligned a b b.type) sides).run' {}) do
+    reject s!"`{proved}` does not state {if negated then "the negation of " else ""}what the challenge states"
+
+/-- Load the imports, running none of their code. -/
+def Bench.load (modules : List String) : IO Bench := do
+  let imports := (`Init :: modules.map String.toName).toArray.map fun module => { module }
+  return { imports := (← importModules imports {} (leakEnv := true)).toKernelEnv, axioms := ← IO.mkRef {} }
+
+/-- Give the axioms of a solution that proves each of the `theorems`; any failure is an error. -/
+def Bench.judge (bench : Bench) (job : Job) : IO Json := do
+  job.within (← job.get Nat "ms") fun token => do
+    let declarations (key : String) := do IO.ofExcept (Terms.decode (← job.get String key))
+    let solution ← declarations "solution"
+    let axioms ← bench.collectAxioms solution
+    let sides : Sides := { imports := bench.imports, solution := ← bench.replay solution token
+                           challenge := ← bench.replay (← declarations "challenge") token }
+    let theorems ← job.get (Array (String × String)) "theorems"
+    if theorems.isEmpty then reject "there is no theorem to check"
+    for (claimed, proved) in theorems do requireStatement sides claimed proved (← job.get Bool "negated")
+    return toJson (standardAxioms.filter axioms.contains)
+
+end Repl.Judge

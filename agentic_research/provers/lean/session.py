@@ -1,0 +1,192 @@
+"""Requests to warm Lean processes: elaborators, which read text, and judges, which see only terms."""
+
+import os
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.provers.lean import mathlib, prelude
+from agentic_research.provers.lean.pool import Pool
+from agentic_research.provers.lean.project import Project, Setup, Stamp, stamp
+from agentic_research.provers.lean.text import Header, Text
+from agentic_research.provers.lean.toolchain import Toolchain
+from agentic_research.provers.lean.worker import Crash, Failure, Worker
+from agentic_research.provers.processes import confined, cores, memory
+
+_BUILT_IN = frozenset({"Init", "Std", "Lean", "Lake"})
+_WORKER_BYTES = 2 * 2**30
+_MOST_BYTES = 8 * 2**30
+_RESENDS = 5
+"""How often a request is sent again after something else has killed its worker."""
+
+
+@dataclass(frozen=True)
+class Imports:
+    """One state of one set of imports: the key of a worker."""
+
+    header: str
+    modules: tuple[str, ...]
+    contents: Stamp = 0
+    setup: Setup = field(default=Setup([], {}, is_module=False), compare=False)
+    sources: Stamp = field(default=0, compare=False)
+    taken: frozenset[str] = field(default=frozenset(), compare=False)
+    """The prelude's tokens that these imports already have."""
+
+    @property
+    def mathlib(self) -> bool:
+        return any(module.partition(".")[0] == "Mathlib" for module in self.modules)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What Lean said of one ending. Each note has `severity`, `message`, `tag`, `start` and `stop`."""
+
+    outcome: Literal["complete", "failed", "timed_out", "crashed"]
+    notes: list[dict[str, Any]]
+
+
+class Session:
+    def __init__(self, toolchain: Toolchain, program: Path, project: Project | None) -> None:
+        self.toolchain = toolchain
+        self.project = project
+        self._program = program
+        self._scratch = tempfile.TemporaryDirectory(prefix="agentic-research-")
+        self._imports: dict[str, Imports] = {}
+        # One more than the cores, so that a short request need not wait for a long search.
+        size = max(2, min(cores() + 1, memory() // _WORKER_BYTES))
+        self.memory_limit = min(_MOST_BYTES, max(_WORKER_BYTES, memory() // (size + 1)))
+        self.elaborators = Pool[Imports](lambda key: self._start("elaborate", key.header), size)
+        self.judges = Pool[Imports](lambda key: self._start("judge", *key.modules), max(2, size // 2))
+
+    @property
+    def has_mathlib(self) -> bool:
+        return self.project is not None and self.project.has_mathlib
+
+    @property
+    def search_path(self) -> tuple[Path, ...]:
+        return (*(self.project.search_path if self.project else ()), self.toolchain.library)
+
+    async def _start(self, *arguments: str) -> Worker:
+        scratch = Path(self._scratch.name)
+        readable = [self.toolchain.prefix, self._program.parent, *self.search_path]
+        variables = {"LEAN_PATH": os.pathsep.join(map(str, self.search_path)), "HOME": str(scratch)}
+        command = confined([str(self._program), *arguments], scratch, readable)
+        for _ in range(_RESENDS):
+            try:
+                return await Worker.start(command, scratch, variables, self.memory_limit)
+            except Crash as crash:
+                reason = crash
+                if not crash.external:
+                    break
+            except Failure as failure:
+                raise BadInput(f"Lean cannot load the imports: {failure}") from None
+        raise Unavailable(f"Lean's worker does not start. Run `agentic-research doctor`. {reason}")
+
+    async def refresh(self, source: str, *, build: bool, path: Path | None = None) -> Imports:
+        """Find what a source imports as it is on disk now. With `build`, stale modules are rebuilt."""
+        header = Header.of(source)
+        known = self._imports.get(header.text)
+        imports = Imports(header.text, header.modules)
+        roots = {module.partition(".")[0] for module in header.modules} - _BUILT_IN
+        if roots & mathlib.PACKAGES and not self._has_any(roots & mathlib.PACKAGES):
+            raise Unavailable(mathlib.ADVICE)
+        if self.project:
+            sources = self.project.sources_stamp() if roots else 0
+            fresh = known and known.sources == sources and known.contents == stamp(known.setup.compiled)
+            if known and fresh and path is None:
+                return known
+            setup = await self.project.setup(header.text, path, build=build)
+            imports = replace(imports, contents=stamp(setup.compiled), setup=setup, sources=sources)
+        tokens = [token for block in prelude.blocks() for token in block.tokens]
+        if imports.mathlib:
+            imports = replace(imports, taken=frozenset(tokens))
+        elif roots:
+            request = {"request": "declared", "tokens": tokens}
+            imports = replace(imports, taken=frozenset(await self._send(self.elaborators, imports, request)))
+        self._imports[header.text] = imports
+        return imports
+
+    def _has_any(self, packages: set[str]) -> bool:
+        declared = {name.lower() for name in self.project.libraries} if self.project else set()
+        built = any((folder / name).exists() for folder in self.search_path for name in packages)
+        return built or any(name.lower() in declared for name in packages)
+
+    async def imports(self, source: str) -> Imports:
+        """What a source imports, as last found."""
+        return self._imports.get(Header.of(source).text) or await self.refresh(source, build=False)
+
+    async def opening(self, context: str, *later: str, trusted: bool = True, settings: str | None = None) -> Text:
+        """`context`, with the project's options and the prelude that it and the `later` texts use."""
+        imports = await self.imports(context)
+        settings = imports.setup.settings if settings is None else settings
+        added = settings + prelude.needed((context, *later), imports.taken)
+        end = Header.of(context).end
+        added = f"\n{added}" if added and end else added
+        text = Text(added=(end, len(added))).then(context[:end] + added, trusted=True)
+        return text.then(context[end:], trusted=trusted)
+
+    async def ask(
+        self, request: str, text: Text, on_item: Callable[[Any], None] = lambda _: None, **fields: object
+    ) -> Any:
+        """Send a request about a text. Raises `Failure`. `on_item` hears again of a request that is resent."""
+        message = {"request": request, "text": text.source, "trusted": text.trusted, **fields}
+        return await self._send(self.elaborators, await self.imports(text.source), message, on_item)
+
+    async def judge(self, imports: Imports, **fields: object) -> Any:
+        return await self._send(self.judges, imports, fields)
+
+    async def _send(
+        self,
+        pool: Pool[Imports],
+        imports: Imports,
+        request: Mapping[str, object],
+        on_item: Callable[[Any], None] = lambda _: None,
+    ) -> Any:
+        for _ in range(_RESENDS):
+            try:
+                return await pool.exchange(imports, request, on_item)
+            except Crash as crash:
+                if not crash.external:
+                    raise
+        return await pool.exchange(imports, request, on_item)
+
+    async def try_endings(
+        self, text: Text, endings: Sequence[Text | str], seconds: float, *, every: bool = False
+    ) -> list[Trial]:
+        """Elaborate each ending after `text`, up to the first that is complete unless `every` is set.
+
+        An ending given as a string is trusted, so it must be this package's own text.
+        """
+        trials: dict[int, Trial] = {}
+        whole = [text.then(e, trusted=True) if isinstance(e, str) else e for e in endings]
+        pairs = [(ending.source[len(text.source) :], ending.trusted) for ending in whole]
+        while (first := len(trials)) < len(pairs):
+
+            def record(item: dict[str, Any], first: int = first) -> None:
+                trials[first + item["index"]] = Trial(item["outcome"], item["notes"])
+
+            try:
+                await self.ask("attempt", text, record, endings=pairs[first:], ms=milliseconds(seconds), all=every)
+                break
+            except Failure as failure:
+                place = {"line": 1, "column": 0}
+                note = {"severity": "error", "message": str(failure), "tag": "", "start": place, "stop": place}
+                stuck = isinstance(failure, Crash) and failure.stuck
+                trials[len(trials)] = Trial("timed_out", []) if stuck else Trial("crashed", [note])
+        return list(trials.values())[: len(pairs)]
+
+    async def prove_alive(self) -> None:
+        """Raise unless a worker starts and answers."""
+        await self.ask("outline", Text())
+
+    async def close(self) -> None:
+        await self.elaborators.close()
+        await self.judges.close()
+        self._scratch.cleanup()
+
+
+def milliseconds(seconds: float) -> int:
+    return max(1, round(seconds * 1000))

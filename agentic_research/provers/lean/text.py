@@ -1,0 +1,133 @@
+"""Lean source as text: its words, its imports, and which parts of it are trusted."""
+
+import itertools
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Diagnostic
+
+Position = dict[str, int]
+"""A `line`, from 1, and a `column` in characters, from 0, as the worker gives them."""
+
+MAX_CHARACTERS = 5_000_000
+
+_OPAQUE = re.compile(r"""--[^\n]*|/-|"(?:[^"\\]|\\.)*"|(?<![\w'])'(?:\\.|[^\\'])'|«[^»]*»""", re.DOTALL)
+_COMMENT_EDGE = re.compile(r"/-|-/")
+_MODULE = r"(?:«[^»]*»|[\w'!?]+)(?:\.(?:«[^»]*»|[\w'!?]+))*"
+_IMPORT = rf"\s*(?:public\s+)?(?:meta\s+)?import\s+(?:all\s+)?({_MODULE})"
+_HEADER = re.compile(rf"(?:\s*module\b)?(?:{_IMPORT})*")
+
+
+@lru_cache(maxsize=64)
+def without_comments(source: str) -> str:
+    """The source with spaces in place of its comments and strings, so that offsets are kept."""
+    pieces, position = [], 0
+    while found := _OPAQUE.search(source, position):
+        end = _comment_end(source, found.end()) if found[0] == "/-" else found.end()
+        hidden = source[found.start() : end]
+        pieces += [source[position : found.start()], hidden if hidden[0] == "«" else re.sub(r".", " ", hidden)]
+        position = end
+    return "".join(pieces) + source[position:]
+
+
+def _comment_end(source: str, start: int) -> int:
+    depth = 1
+    for edge in _COMMENT_EDGE.finditer(source, start):
+        depth += 1 if edge[0] == "/-" else -1
+        if depth == 0:
+            return edge.end()
+    return len(source)
+
+
+def clean(source: str) -> str:
+    """The source as Lean reads it, whichever editor saved it."""
+    if len(source) > MAX_CHARACTERS:
+        raise BadInput(f"This Lean source is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    return source.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+@dataclass(frozen=True)
+class Header:
+    """The imports at the top of a source."""
+
+    text: str
+    """The imports alone, in one spelling."""
+    modules: tuple[str, ...]
+    end: int
+
+    @classmethod
+    def of(cls, source: str) -> Self:
+        found = _HEADER.match(without_comments(source))
+        assert found  # The pattern matches the empty text.
+        return cls(" ".join(found[0].split()), tuple(re.findall(_IMPORT, found[0])), found.end())
+
+
+@dataclass(frozen=True)
+class Text:
+    """Source for the worker. Outside the `trusted` byte ranges, only allowed syntax is elaborated."""
+
+    source: str = ""
+    trusted: tuple[tuple[int, int], ...] = ()
+    added: tuple[int, int] = (0, 0)
+    """The offset and length, in characters, of what this package put after the imports."""
+
+    def then(self, more: str, *, trusted: bool) -> Self:
+        ranges = self.trusted
+        if trusted and more:
+            start = _size(self.source)
+            end = start + _size(more)
+            if ranges and ranges[-1][1] == start:
+                start, ranges = ranges[-1][0], ranges[:-1]
+            ranges = (*ranges, (start, end))
+        return replace(self, source=self.source + more, trusted=ranges)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *itertools.accumulate(len(line) + 1 for line in self.source.split("\n"))]
+
+    def offset(self, position: Position) -> int:
+        """Where a position of the worker's is in `source`."""
+        return self._line_starts[position["line"] - 1] + position["column"]
+
+    def original_offset(self, position: Position) -> int:
+        """Where a position of the worker's is in the source as it was before anything was added."""
+        (start, length), offset = self.added, self.offset(position)
+        return offset if offset < start else max(start, offset - length)
+
+    @cached_property
+    def _added_lines(self) -> tuple[int, int]:
+        start, length = self.added
+        return self.source.count("\n", 0, start) + 1, self.source.count("\n", start, start + length)
+
+    def original_line(self, line: int) -> int:
+        first, count = self._added_lines
+        return line if line <= first else max(first, line - count)
+
+    def line_of_original(self, line: int) -> int:
+        first, count = self._added_lines
+        return line if line < first else line + count
+
+    def diagnostic(self, note: dict[str, Any]) -> Diagnostic:
+        """A message of the worker's, numbered by the lines that its reader wrote."""
+        start, stop = note["start"], note["stop"]
+        begins, ends = self._line_starts[start["line"] - 1 : start["line"] + 1]
+        return Diagnostic(
+            severity=note["severity"],
+            message=note["message"],
+            line=self.original_line(start["line"]),
+            column=start["column"],
+            end_line=self.original_line(stop["line"]),
+            end_column=stop["column"],
+            excerpt=self.source[begins : ends - 1],
+        )
+
+    def complaint(self, notes: list[dict[str, Any]]) -> str:
+        """The errors among the messages, for a person to read; empty if there are none."""
+        return "\n\n".join(str(self.diagnostic(note)) for note in notes if note["severity"] == "error")
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))

@@ -1,0 +1,145 @@
+"""One confined Lean process, answering one JSON request at a time."""
+
+import asyncio
+import contextlib
+import json
+import signal
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+STUCK = 75
+"""The exit code of a worker that ended itself because its work would not stop."""
+_LINE_LIMIT = 2**31
+_PULSE = 0.2
+_PATIENCE = 60
+"""How long a worker may take to drop withdrawn work, were its own watchdog to fail."""
+
+
+class Failure(Exception):
+    """A request got no answer: Lean reported an error in its place, or time ran out."""
+
+
+class Crash(Failure):
+    """The process ended during a request."""
+
+    def __init__(self, reason: str, *, stuck: bool = False, external: bool = False) -> None:
+        super().__init__(reason)
+        self.stuck = stuck
+        self.external = external
+        """Whether something else killed it, so that the same request is worth sending again."""
+
+
+class Worker:
+    def __init__(self, process: asyncio.subprocess.Process, memory_limit: int) -> None:
+        assert process.stdin and process.stdout and process.stderr
+        self.process = process
+        self._requests, self._replies = process.stdin, process.stdout
+        self._memory_limit = memory_limit
+        self._last_words = asyncio.create_task(_tail(process.stderr))
+        self._killed_for: str | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._withdrawn: float | None = None
+
+    @classmethod
+    async def start(
+        cls, command: Sequence[str], folder: Path, variables: Mapping[str, str], memory_limit: int
+    ) -> Self:
+        """Start a worker and wait for its imports."""
+        pipe = asyncio.subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(
+            *command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            cwd=folder,
+            env=variables,
+            limit=_LINE_LIMIT,
+            start_new_session=True,
+        )
+        worker = cls(process, memory_limit)
+        try:
+            await worker._answer(lambda _: None)
+        except BaseException:
+            await worker.close()
+            raise
+        return worker
+
+    @property
+    def alive(self) -> bool:
+        return self.process.returncode is None and self._killed_for is None
+
+    async def exchange(self, request: Mapping[str, object], on_item: Callable[[Any], None]) -> Any:
+        """Send a request and give its answer. Parts that come before the answer go to `on_item`."""
+        self._withdrawn = None
+        self._requests.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
+        self._watch_soon()
+        try:
+            return await self._answer(on_item)
+        finally:
+            if self._timer:
+                self._timer.cancel()
+
+    def withdraw(self) -> None:
+        """Ask the worker to drop the request in hand."""
+        self._withdrawn = asyncio.get_running_loop().time()
+        if self.alive:
+            self._requests.write(b"cancel\n")
+
+    async def _answer(self, on_item: Callable[[Any], None]) -> Any:
+        while (line := await self._replies.readline()).endswith(b"\n"):
+            try:
+                [(kind, value)] = json.loads(line).items()
+            except (ValueError, AttributeError):
+                self.kill("Lean sent a reply that cannot be read")
+                break
+            if kind == "done":
+                return value
+            if kind != "item":
+                raise Failure(value)
+            on_item(value)
+        raise await self._crash()
+
+    async def _crash(self) -> Crash:
+        code = await self.process.wait()
+        if self._killed_for:
+            return Crash(self._killed_for)
+        if code == STUCK:
+            return Crash("timed out", stuck=True)
+        said = (await self._last_words).strip()
+        return Crash(f"Lean ended with code {code}. {said}", external=-code in (signal.SIGKILL, signal.SIGTERM))
+
+    def _watch_soon(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(_PULSE, self._watch)
+
+    def _watch(self) -> None:
+        import psutil  # Most requests end before the first pulse.
+
+        with contextlib.suppress(psutil.Error):
+            usage = psutil.Process(self.process.pid).memory_info()
+            # Mapped library files are shared with the other workers, and can be dropped.
+            if usage.rss - getattr(usage, "shared", 0) > self._memory_limit:
+                self.kill(f"Lean used more than {self._memory_limit >> 20} MB of memory")
+        if self._withdrawn and asyncio.get_running_loop().time() > self._withdrawn + _PATIENCE:
+            self.kill("Lean did not stop when asked to")
+        self._watch_soon()
+
+    def kill(self, reason: str) -> None:
+        if self.alive:
+            self._killed_for = reason
+            with contextlib.suppress(ProcessLookupError):
+                self.process.kill()
+
+    async def close(self) -> None:
+        self.kill("Lean was shut down")
+        self._requests.close()
+        await self.process.wait()
+        await self._last_words
+
+
+async def _tail(stream: asyncio.StreamReader) -> str:
+    """Drain a stream, so that its writer never blocks, and give the end of it."""
+    kept = b""
+    while chunk := await stream.read(65536):
+        kept = (kept + chunk)[-2000:]
+    return kept.decode(errors="replace")

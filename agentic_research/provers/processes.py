@@ -1,0 +1,77 @@
+"""Child processes that end with this one: build tools, and confined workers."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+_LAUNCHER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("launcher.py")))
+
+# What the dynamic loader and the C and C++ runtimes read.
+_SYSTEM = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/nix/store"),
+    *("/etc/ld.so.cache", "/dev/urandom", "/sys/devices/system/cpu", "/proc/self"),
+)
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A tool that has ended."""
+
+    code: int
+    output: str
+    errors: str
+
+    @property
+    def log(self) -> str:
+        return (self.output + self.errors).strip()[-4000:]
+
+
+async def run_tool(
+    *command: str | Path, folder: Path | None = None, variables: Mapping[str, str] | None = None
+) -> Finished:
+    """Run a trusted program. Cancelling the call, or this process's death, ends it and its children."""
+    lifeline, held = os.pipe()
+    try:
+        tool = await asyncio.create_subprocess_exec(
+            *_LAUNCHER,
+            "supervise",
+            *command,
+            stdin=lifeline,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+            cwd=folder,
+            env={**os.environ, **(variables or {})},
+            start_new_session=True,
+        )
+        output, errors = await tool.communicate()
+        return Finished(await tool.wait(), output.decode(errors="replace"), errors.decode(errors="replace"))
+    finally:
+        os.close(lifeline)
+        os.close(held)
+
+
+def confined(command: Sequence[str], scratch: Path, readable: Iterable[Path]) -> list[str]:
+    """The command line that runs `command` confined. The caller gives it an environment of its own."""
+    paths = [*_SYSTEM, *map(str, readable)]
+    return [*_LAUNCHER, "confine", str(os.getpid()), str(scratch), *paths, "--", *command]
+
+
+async def confinement() -> tuple[str, ...]:
+    """The limits that `confined` applies on this machine, found by applying them."""
+    return tuple((await run_tool(*_LAUNCHER, "report")).output.splitlines())
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def memory() -> int:
+    """How many bytes of memory this process and its children may use."""
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    group = Path("/sys/fs/cgroup/memory.max")
+    stated = group.read_text().strip() if group.exists() else ""
+    return min(physical, int(stated)) if stated.isdigit() else physical
