@@ -5,7 +5,17 @@ import os
 import platformdirs
 import pytest
 
-ACCOUNTS = ("ANTHROPIC", "CLAUDE", "OPENAI", "AWS_", "GOOGLE", "GCLOUD", "CLOUD_ML", "XDG_", "AGENTIC_RESEARCH")
+ACCOUNTS = (
+    "ANTHROPIC",
+    "CLAUDE",
+    "OPENAI",
+    "AWS_",
+    "GOOGLE",
+    "GCLOUD",
+    "CLOUD_ML",
+    "XDG_",
+    "AGENTIC_RESEARCH",
+)
 
 
 @pytest.fixture(scope="session", autouse=True)

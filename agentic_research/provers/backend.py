@@ -75,9 +75,7 @@ class ProverBackend(Protocol):
     async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
         """State that `claim` follows from other claims, which its proof may cite by their names."""
 
-    async def discharge(
-        self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof
-    ) -> Proof:
+    async def discharge(self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
         """Prove `claim` from a proof of `assume(claim, hypotheses)` and a proof of each hypothesis."""
 
     async def audit(self, claim: Claim) -> Audit:

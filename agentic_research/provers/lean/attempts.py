@@ -18,7 +18,9 @@ async def attempt(
     for opening, pairs in itertools.groupby(zip(openings, proofs, strict=True), key=lambda pair: pair[0]):
         batch = [proof for _, proof in pairs]
         texts = [claims.with_proof(opening, claim, proof) for proof in batch]
-        attempts += map(_attempt, batch, texts, await session.try_endings(opening, texts, seconds, every=every))
+        attempts += map(
+            _attempt, batch, texts, await session.try_endings(opening, texts, seconds, every=every)
+        )
         if attempts[-1].complete and not every:
             break
     return attempts

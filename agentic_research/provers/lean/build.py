@@ -29,7 +29,12 @@ class Build:
         if module not in self.folders:
             text = SOURCES.joinpath(*module.split(".")).with_suffix(".lean").read_text(encoding="utf-8")
             self.imports[module] = re.findall(r"^import (Repl\.\S+)", text, re.MULTILINE)
-            parts = (text, self.toolchain.prefix, self.toolchain.version, *map(self._plan, self.imports[module]))
+            parts = (
+                text,
+                self.toolchain.prefix,
+                self.toolchain.version,
+                *map(self._plan, self.imports[module]),
+            )
             digest = hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:20]
             self.folders[module] = cache_folder() / "worker" / digest
         return self.folders[module]
@@ -71,8 +76,8 @@ class Build:
                 objects = [group.create_task(compile_c(module)) for module in self.folders]
         except* Unavailable as failures:
             raise failures.exceptions[0] from None
-        search = f"-Wl,-rpath,{self.toolchain.library}"
-        await self._tool("leanc", "-leanshared", *(o.result() for o in objects), search, "-o", self.program)
+        shared = ("-leanshared", "-lleanshared", f"-Wl,-rpath,{self.toolchain.library}")
+        await self._tool("leanc", *(task.result() for task in objects), *shared, "-o", self.program)
 
     async def _translate(self, module: str, root: Path) -> None:
         into, source = self.folders[module], SOURCES.joinpath(*module.split(".")).with_suffix(".lean")

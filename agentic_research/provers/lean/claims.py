@@ -107,7 +107,9 @@ def _as_theorem(source: str, has_lemma: bool) -> str:
         return f"theorem claim : {source.strip()}"
     declarations = list(_DECLARATION.finditer(code))
     if not declarations:
-        raise NotSource("This is not a Lean statement, which looks like `theorem name (n : Nat) : n + 0 = n`.")
+        raise NotSource(
+            "This is not a Lean statement, which looks like `theorem name (n : Nat) : n + 0 = n`."
+        )
     for found in reversed(declarations):
         if found[1] == "lemma" and not has_lemma:
             source = f"{source[: found.start(1)]}theorem{source[found.end(1) :]}"
@@ -154,7 +156,9 @@ async def freeze(
 ) -> Claim:
     """Make the claim for one `entry` in the outline of `text`, which is `source` with our additions."""
     ends = text.offset(entry["value"] or entry["stop"])
-    before = [n for n in notes if text.offset(n["start"]) < ends or n["tag"] == "refused" or not entry["value"]]
+    before = [
+        n for n in notes if text.offset(n["start"]) < ends or n["tag"] == "refused" or not entry["value"]
+    ]
     # A failed proof is reported from the start of its theorem, and does not concern the statement.
     proof_failed = [n for n in before if n["tag"] == "goals" and n["stop"] == entry["stop"]]
     if complaint := text.complaint([note for note in before if note not in proof_failed]):
@@ -166,7 +170,9 @@ async def freeze(
     end = len(without_comments(source)[:value].rstrip()) if "--" in source[colon:value] else value
     context, statement, name = source[:start], source[start:end].rstrip(), entry["name"]
     if entry["kind"] == "example":
-        statement = f"{source[start:declaration]}theorem {name.rpartition('.')[2]} {source[binders:end].rstrip()}"
+        statement = (
+            f"{source[start:declaration]}theorem {name.rpartition('.')[2]} {source[binders:end].rstrip()}"
+        )
     if entry["kind"] == "example" or source[value:].strip() != ":= sorry":
         text = await session.opening(context, statement, settings=settings)
         text = text.then(f"{statement} := sorry\n", trusted=True)
@@ -180,5 +186,9 @@ async def freeze(
         proposition = await session.ask("proposition", text, theorem=name)
     frozen = Frozen(encoded["terms"], source[start:declaration], settings)
     return Claim(
-        name=name, context=context, statement=statement, proposition=proposition, frozen=json.dumps(asdict(frozen))
+        name=name,
+        context=context,
+        statement=statement,
+        proposition=proposition,
+        frozen=json.dumps(asdict(frozen)),
     )

@@ -27,7 +27,9 @@ class Gate:
             imports = await self._session.refresh(claim.context, build=True)
             text = await claims.layout(self._session, claim, proof)
             name, frozen = claims.theorem_name(claim), claims.thaw(claim.frozen)
-            axioms = await self._judge(imports, frozen.terms, text, [(claim.name, name)], claim.negated, tidy=True)
+            axioms = await self._judge(
+                imports, frozen.terms, text, [(claim.name, name)], claim.negated, tidy=True
+            )
         except (Failure, BadInput) as failure:
             return Rejection(reason=str(failure))
         verdict = "disproved" if claim.negated else "proved"
@@ -58,11 +60,15 @@ class Gate:
             theorems = [entry for entry in outline["entries"] if entry["kind"] in ("theorem", "lemma")]
             unfinished = [entry for entry in outline["entries"] if entry["unfinished"]]
             if others := [entry["name"] for entry in unfinished if entry not in theorems]:
-                raise BadInput(f"Only named theorems may be left open in a challenge, and `{others[0]}` is not one.")
+                raise BadInput(
+                    f"Only named theorems may be left open in a challenge, and `{others[0]}` is not one."
+                )
             if not theorems:
                 raise BadInput("The challenge has no named theorem.")
             names = tuple(entry["name"] for entry in unfinished or theorems[-1:])
-            encoded = await self._session.ask("encode", text, theorems=names, modules=imports.modules, proofs=False)
+            encoded = await self._session.ask(
+                "encode", text, theorems=names, modules=imports.modules, proofs=False
+            )
         except Failure as failure:
             raise BadInput(f"The challenge does not elaborate:\n\n{failure}") from None
         return challenge, names, encoded["terms"]
@@ -101,7 +107,12 @@ class Gate:
             if tidy and any(text.offset(note["start"]) >= context_end for note in unfinished):
                 raise Failure("the proof uses `sorry`")
             axioms = await self._session.judge(
-                imports, challenge=challenge, solution=encoded["terms"], theorems=theorems, negated=negated, ms=limit
+                imports,
+                challenge=challenge,
+                solution=encoded["terms"],
+                theorems=theorems,
+                negated=negated,
+                ms=limit,
             )
             self._accepted[key] = tuple(axioms)
             if len(self._accepted) > _REMEMBERED:

@@ -65,4 +65,6 @@ async def _download(root: Path) -> None:
         print(f"Setting up Mathlib: lake {' '.join(step)}", file=sys.stderr)
         ran = await run_tool(elan, "run", "--install", pin, "lake", *step, folder=root)
         if ran.code != 0:
-            raise Unavailable(f"`lake {' '.join(step)}` failed in {root}, so Mathlib is not set up:\n{ran.log}")
+            raise Unavailable(
+                f"`lake {' '.join(step)}` failed in {root}, so Mathlib is not set up:\n{ran.log}"
+            )

@@ -67,7 +67,9 @@ class Project:
         asked = await _lake(root, toolchain, "env", "printenv", "LEAN_PATH")
         if asked.code != 0:
             raise Unavailable(f"Lake cannot load the project in {root}. Make `lake build` work.\n{asked.log}")
-        return cls(root, toolchain, tuple(root / path for path in asked.output.strip().split(os.pathsep) if path))
+        return cls(
+            root, toolchain, tuple(root / path for path in asked.output.strip().split(os.pathsep) if path)
+        )
 
     def _packages(self) -> list[dict[str, str]]:
         manifest = self.root / "lake-manifest.json"
@@ -88,7 +90,9 @@ class Project:
         paths = []
         for folder, inner, names in (found for root in roots for found in os.walk(root)):
             inner[:] = [name for name in inner if not name.startswith(".")]
-            paths += [f"{folder}/{name}" for name in names if name.endswith((".lean", ".toml", "manifest.json"))]
+            paths += [
+                f"{folder}/{name}" for name in names if name.endswith((".lean", ".toml", "manifest.json"))
+            ]
         return stamp(paths)
 
     async def setup(self, header: str, path: Path | None, *, build: bool) -> Setup:

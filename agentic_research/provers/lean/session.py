@@ -118,7 +118,9 @@ class Session:
         """What a source imports, as last found."""
         return self._imports.get(Header.of(source).text) or await self.refresh(source, build=False)
 
-    async def opening(self, context: str, *later: str, trusted: bool = True, settings: str | None = None) -> Text:
+    async def opening(
+        self, context: str, *later: str, trusted: bool = True, settings: str | None = None
+    ) -> Text:
         """`context`, with the project's options and the prelude that it and the `later` texts use."""
         imports = await self.imports(context)
         settings = imports.setup.settings if settings is None else settings
@@ -169,11 +171,19 @@ class Session:
                 trials[first + item["index"]] = Trial(item["outcome"], item["notes"])
 
             try:
-                await self.ask("attempt", text, record, endings=pairs[first:], ms=milliseconds(seconds), all=every)
+                await self.ask(
+                    "attempt", text, record, endings=pairs[first:], ms=milliseconds(seconds), all=every
+                )
                 break
             except Failure as failure:
                 place = {"line": 1, "column": 0}
-                note = {"severity": "error", "message": str(failure), "tag": "", "start": place, "stop": place}
+                note = {
+                    "severity": "error",
+                    "message": str(failure),
+                    "tag": "",
+                    "start": place,
+                    "stop": place,
+                }
                 stuck = isinstance(failure, Crash) and failure.stuck
                 trials[len(trials)] = Trial("timed_out", []) if stuck else Trial("crashed", [note])
         return list(trials.values())[: len(pairs)]

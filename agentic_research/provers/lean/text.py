@@ -28,7 +28,10 @@ def without_comments(source: str) -> str:
     while found := _OPAQUE.search(source, position):
         end = _comment_end(source, found.end()) if found[0] == "/-" else found.end()
         hidden = source[found.start() : end]
-        pieces += [source[position : found.start()], hidden if hidden[0] == "«" else re.sub(r".", " ", hidden)]
+        pieces += [
+            source[position : found.start()],
+            hidden if hidden[0] == "«" else re.sub(r".", " ", hidden),
+        ]
         position = end
     return "".join(pieces) + source[position:]
 

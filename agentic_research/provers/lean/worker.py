@@ -107,7 +107,9 @@ class Worker:
         if code == STUCK:
             return Crash("timed out", stuck=True)
         said = (await self._last_words).strip()
-        return Crash(f"Lean ended with code {code}. {said}", external=-code in (signal.SIGKILL, signal.SIGTERM))
+        return Crash(
+            f"Lean ended with code {code}. {said}", external=-code in (signal.SIGKILL, signal.SIGTERM)
+        )
 
     def _watch_soon(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(_PULSE, self._watch)
