@@ -14,7 +14,7 @@ MOST_WITNESSES = 6
 
 
 async def seek_counterexample(bench: Bench, goal: Goal, witness: dict[str, str] | None = None) -> Finding:
-    """Ask for witnesses or a proof of the negation, and check them. A known `witness` needs only the proof."""
+    """Ask for witnesses or a proof of the negation, and check them. A known `witness` needs only a proof."""
     if witness is not None:
         return await _disprove(bench, goal, Finding(witness=witness), "", None)
     answer = await bench.ask("counterexample", Counterexamples, "prove", thinking=True, goal=goal)

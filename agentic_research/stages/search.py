@@ -20,7 +20,7 @@ BRIEFLY = 4.0
 async def search(
     bench: Bench, claim: Claim, seconds: float, *, refute_first: bool = False, hint: Proof | None = None
 ) -> Finding:
-    """Look for a proof and a counterexample at once. The race is one step, so a replay has the same winner."""
+    """Look for a proof and a counterexample at once. It is one step, so a replay has the same winner."""
 
     async def settle() -> Finding:
         for ready in _ready_made(bench, claim, hint):

@@ -1,0 +1,75 @@
+"""Formalization and its judges."""
+
+import pytest
+
+from agentic_research.orchestrator.session import wanted
+from tests.scripted import Text
+from tests.story import AGREE, agreeable, asked, perform
+
+pytestmark = pytest.mark.anyio
+
+CLAIM = "the tower of any height is positive"
+WRONG = "theorem t (n : Nat) : n ≤ n + 2"
+RIGHT = "theorem t (n : Nat) : n < n + 2"
+DISSENT = {"reason": "It must be strict.", "faithful": False}
+
+
+async def test_definitions_are_tested_before_the_theorem_is_stated(lean, stock_lean, server):
+    right = "def tower : Nat → Nat\n  | 0 => 1\n  | n + 1 => 2 ^ tower n"
+    plan = {
+        "missing": [{"signature": "tower : Nat → Nat", "meaning": "n twos, stacked as powers"}],
+        "checks": ["theorem tower_zero : tower 0 = 1", "theorem tower_three : tower 3 = 16"],
+        "theorem": "",
+    }
+    server.on(schema="Statement", reply=plan)
+    server.on("textbook", schema="Definitions", reply={"source": "def tower (n : Nat) := 2 ^ n"})
+    server.on(schema="Definitions", reply={"source": right, "proofs": ["rfl", "rfl"]})
+    server.on(schema="Theorem", reply={"theorem": "theorem tower_pos (n : Nat) : 0 < tower n"})
+    server.on(schema="Draft", reply={"body": "by cases n <;> simp [tower, Nat.two_pow_pos]"})
+    result = await perform(lean, "prove", CLAIM, agreeable(server))
+
+    [outcome] = result.results
+    assert outcome.verdict == "proved" and outcome.formal.startswith(right)
+    assert all("n twos" in text and "tower 3 = 16" in text for text in asked(server, "Definitions"))
+    assert right in asked(server, "Theorem")[0]
+    assert sum(right in text for text in asked(server, "Opinion")) == 2
+    stock_lean(outcome.certificate)
+
+
+async def test_errors_go_back_with_real_names_and_untested_definitions_are_refused(lean, server):
+    tries = ["theorem t (n : Nat) : Nat.gdc n n = n", "def g := 1\ntheorem t : g = 1", RIGHT]
+    server.on(schema="Statement", reply=[{"theorem": each} for each in tries])
+    result = await perform(lean, "formalize", CLAIM, agreeable(server))
+    assert result.results[0].formal == RIGHT and wanted(result)
+    _, second, third = asked(server, "Statement")
+    assert "Nat.gdc" in second and "Nat.gcd :" in second
+    assert "Write one theorem" in third
+
+
+async def test_a_dissent_is_repaired(lean, server):
+    server.on(schema="Statement", reply=[{"theorem": WRONG}, {"theorem": RIGHT}])
+    server.on("adversary of", WRONG, reply=DISSENT)
+    result = await perform(lean, "formalize", CLAIM, agreeable(server))
+    assert (result.results[0].formal, result.results[0].dissent) == (RIGHT, ())
+    assert "It must be strict." in asked(server, "Statement")[1]
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [(DISSENT, "Adversary: It must be strict."), ("Looks fine!", "no readable"), (Text("", "refusal"), "no readable")],
+)
+async def test_an_unanswered_or_unreadable_judge_is_no_pass(lean, server, reply, shown):
+    server.on(schema="Statement", reply={"theorem": WRONG})
+    server.on("adversary of", reply=reply)
+    result = await perform(lean, "prove", CLAIM, agreeable(server))
+    [outcome] = result.results
+    assert outcome.verdict == "proved" and shown in outcome.dissent[0] and not wanted(result)
+
+
+async def test_contradictory_hypotheses_are_caught_before_a_judge_is_paid(lean, server):
+    vacuous = "theorem t (n : Nat) (h : n < 0) : n = 7"
+    server.on(schema="Statement", reply=[{"theorem": vacuous}, {"theorem": RIGHT}])
+    server.on(schema="Opinion", reply=AGREE)
+    result = await perform(lean, "formalize", CLAIM, agreeable(server))
+    assert result.results[0].formal == RIGHT
+    assert len(asked(server, "BackTranslation")) == 1 and "Free check" in asked(server, "Statement")[1]

@@ -1,0 +1,100 @@
+"""Scripts for the pipeline's tests, and a way to run a command on a warm prover.
+
+The claims that a model must prove ask for a function, which no free search looks for.
+"""
+
+import re
+from contextlib import AsyncExitStack
+from pathlib import Path
+from unittest.mock import patch
+
+from agentic_research.llm.model import Model
+from agentic_research.models.request import Request, Settings
+from agentic_research.orchestrator.session import conduct
+from agentic_research.storage.runs import Run, default_store
+
+IDEA = "I think that adding a number is always the same as adding half of it, rounded down, twice"
+HALVES = "theorem halves (k n : Nat) : n + k / 2 + k / 2 = n + k"
+REFINED = "For even k, adding k is some function applied twice."
+ROOT = "theorem root (k : Nat) (h : k % 2 = 0) : ∃ f : Nat → Nat, ∀ n, f (f n) = n + k"
+ROOT_PROOF = "⟨fun n => n + k / 2, fun n => by show n + k / 2 + k / 2 = n + k; omega⟩"
+AGREE = {"reason": "They match.", "faithful": True}
+
+
+def shift(k, name=None):
+    return f"theorem {name or f'shift_{k}'} : ∃ f : Nat → Nat, ∀ n, f (f n) = n + {2 * k}"
+
+
+def shift_proof(k):
+    return f"⟨fun n => n + {k}, fun _ => rfl⟩"
+
+
+def proposal(statement, **more):
+    return {"statement": statement, "confidence": 0.8, "difficulty": "easy", **more}
+
+
+def agreeable(server):
+    """Add, after a test's own rules, judges who agree and a model with nothing more to offer."""
+    server.on(schema="Survey", reply={"is_claim": False, "domain": "iteration"})
+    server.on(schema="BackTranslation", reply={"english": "What the blind reader saw."})
+    server.on(schema="Opinion", reply=AGREE)
+    server.on(schema="Counterexamples", reply={"witnesses": []})
+    server.on(schema="Refinement", reply={"reason": "Nothing to add.", "move": "none"})
+    server.on(schema="Argument", reply={"steps": ["Think hard."]})
+    server.on(schema="Critique", reply={"gaps": []})
+    server.on(schema="Breakdown", reply={"lemmas": [], "body": ""})
+    server.on(schema="Fault", reply={"reason": "Too deep.", "stage": "out_of_reach"})
+    return server.on(schema="Draft", reply={"body": "trivial"})
+
+
+def one_refinement(server):
+    """`IDEA` is refuted, refined and then proved."""
+    survey = {"is_claim": True, "domain": "halving", "directions": ["Look at odd k."], "queries": ["Nat.div_add_mod"]}
+    server.on(schema="Survey", reply=survey | {"terms": ["(List.range 4).map fun k => k / 2 + k / 2"]})
+    server.on(schema="Proposals", reply={"conjectures": [proposal("n + ⌊k/2⌋ + ⌊k/2⌋ = n + k for all n, k.")]})
+    server.on(REFINED, schema="Statement", reply={"theorem": ROOT})
+    server.on(schema="Statement", reply={"theorem": HALVES, "choices": ["k and n are natural numbers"]})
+    server.on(schema="Refinement", reply={"reason": "Odd k fails.", "move": "add_hypothesis", "statement": REFINED})
+    server.on(schema="Draft", reply={"body": ROOT_PROOF})
+    return agreeable(server)
+
+
+def shifts(server, count):
+    """`count` conjectures, with every answer right the first time."""
+
+    def amount(pattern, request):
+        return int(re.search(pattern, request.user)[1]) // 2
+
+    conjectures = [proposal(f"Adding {2 * k} is some function applied twice.") for k in range(1, count + 1)]
+    server.on(schema="Proposals", reply={"conjectures": conjectures})
+    server.on(schema="Statement", reply=lambda request: {"theorem": shift(amount(r"Adding (\d+)", request))})
+    server.on(schema="Draft", reply=lambda request: {"body": shift_proof(amount(r"= n \+ (\d+)", request))})
+    return agreeable(server)
+
+
+def asked(server, schema):
+    """Give what the model was shown each time that it was asked for this kind of answer."""
+    return [request.user for request in server.requests if request.schema == schema]
+
+
+def start(command, text, *, paid, theorem=None, **settings):
+    path = str(text.absolute()) if isinstance(text, Path) else None
+    defaults = {"budget_usd": 20, "timeout": 300, "model": "claude-opus-4-5" if paid else None}
+    settings = Settings(**defaults | settings)
+    request = Request(command=command, text=text.read_text() if path else text, path=path, theorem=theorem, settings=settings)
+    return Run.create(default_store(), request)
+
+
+async def finish(prover, run, server=None, user=None, on_progress=None):
+    async with AsyncExitStack() as held:
+        held.enter_context(run)
+        model = None
+        if server:
+            held.enter_context(patch.dict("os.environ", server.environment))
+            model = await held.enter_async_context(Model(run.request.settings, run.journal))
+        return await conduct(run, prover, model, on_progress, user)
+
+
+async def perform(prover, command, text, server=None, *, user=None, on_progress=None, **settings):
+    run = start(command, text, paid=server is not None, **settings)
+    return await finish(prover, run, server, user, on_progress)
