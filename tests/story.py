@@ -49,12 +49,21 @@ def agreeable(server):
 
 def one_refinement(server):
     """`IDEA` is refuted, refined and then proved."""
-    survey = {"is_claim": True, "domain": "halving", "directions": ["Look at odd k."], "queries": ["Nat.div_add_mod"]}
+    survey = {
+        "is_claim": True,
+        "domain": "halving",
+        "directions": ["Look at odd k."],
+        "queries": ["Nat.div_add_mod"],
+    }
     server.on(schema="Survey", reply=survey | {"terms": ["(List.range 4).map fun k => k / 2 + k / 2"]})
-    server.on(schema="Proposals", reply={"conjectures": [proposal("n + ⌊k/2⌋ + ⌊k/2⌋ = n + k for all n, k.")]})
+    server.on(
+        schema="Proposals", reply={"conjectures": [proposal("n + ⌊k/2⌋ + ⌊k/2⌋ = n + k for all n, k.")]}
+    )
     server.on(REFINED, schema="Statement", reply={"theorem": ROOT})
     server.on(schema="Statement", reply={"theorem": HALVES, "choices": ["k and n are natural numbers"]})
-    server.on(schema="Refinement", reply={"reason": "Odd k fails.", "move": "add_hypothesis", "statement": REFINED})
+    server.on(
+        schema="Refinement", reply={"reason": "Odd k fails.", "move": "add_hypothesis", "statement": REFINED}
+    )
     server.on(schema="Draft", reply={"body": ROOT_PROOF})
     return agreeable(server)
 
@@ -81,7 +90,13 @@ def start(command, text, *, paid, theorem=None, **settings):
     path = str(text.absolute()) if isinstance(text, Path) else None
     defaults = {"budget_usd": 20, "timeout": 300, "model": "claude-opus-4-5" if paid else None}
     settings = Settings(**defaults | settings)
-    request = Request(command=command, text=text.read_text() if path else text, path=path, theorem=theorem, settings=settings)
+    request = Request(
+        command=command,
+        text=text.read_text() if path else text,
+        path=path,
+        theorem=theorem,
+        settings=settings,
+    )
     return Run.create(default_store(), request)
 
 

@@ -15,12 +15,12 @@ from agentic_research.models.errors import BadInput
 from agentic_research.models.findings import LibraryEntry
 from agentic_research.models.inquiry import Finding, Goal, Recollection
 from agentic_research.models.proof import Certificate, Claim, Proof, Rejection
-from agentic_research.models.request import Settings
+from agentic_research.models.request import Role, Settings
 from agentic_research.provers.backend import ProverBackend
 from agentic_research.storage.runs import Run
 
 if TYPE_CHECKING:
-    from agentic_research.llm.model import Model, Role
+    from agentic_research.llm.model import Model
 
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=BaseModel)
@@ -96,7 +96,7 @@ class Bench:
         return value
 
     async def ask(
-        self, template: str, answer: type[Answer], role: "Role", *, thinking: bool = False, **fields: object
+        self, template: str, answer: type[Answer], role: Role, *, thinking: bool = False, **fields: object
     ) -> Answer | None:
         """Ask the model. `None` means that its answer could not be read."""
         from agentic_research.llm.model import Unreadable

@@ -37,7 +37,9 @@ async def test_killed_in_every_stage(lean, stock_lean, server):
         doomed.append(schema)
         reached.clear()
         command = [sys.executable, "-c", "from agentic_research.cli import main; main()", *arguments]
-        with subprocess.Popen(command, env=os.environ | server.environment, stdin=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            command, env=os.environ | server.environment, stdin=subprocess.DEVNULL
+        ) as process:
             arrived = reached.wait(120)
             process.kill()
         assert arrived, schema
@@ -46,7 +48,10 @@ async def test_killed_in_every_stage(lean, stock_lean, server):
     assert len(list(folder.glob("certificates/*"))) == 1, "the disproof reached the disk when it was found"
 
     result = await finish(lean, Run.open(default_store(), folder.name), server)
-    assert [(each.statement, each.verdict) for each in result.results] == [(IDEA, "disproved"), (REFINED, "proved")]
+    assert [(each.statement, each.verdict) for each in result.results] == [
+        (IDEA, "disproved"),
+        (REFINED, "proved"),
+    ]
     assert result.results[1].formal == ROOT
     stock_lean(result.results[1].certificate)
     with Run.open(default_store(), folder.name) as run:

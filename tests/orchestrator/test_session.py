@@ -35,7 +35,9 @@ def test_a_verdict_cannot_be_set_without_a_certificate():
 
 async def test_prose_goes_through_every_stage(lean, stock_lean, server):
     stages = []
-    result = await perform(lean, "research", IDEA, one_refinement(server), on_progress=lambda p: stages.append(p.stage))
+    result = await perform(
+        lean, "research", IDEA, one_refinement(server), on_progress=lambda p: stages.append(p.stage)
+    )
 
     original, refined = result.results
     assert (original.statement, original.verdict, original.parent) == (IDEA, "disproved", None)
@@ -79,7 +81,11 @@ async def test_a_proof_is_generalised_while_there_is_room(lean, server):
 
 
 async def test_repeats_and_library_results_are_not_paid_for(lean, server):
-    same = ["Adding 2 is some function applied twice.", "Adding 2 is some function applied twice", "Adding 2 has a root."]
+    same = [
+        "Adding 2 is some function applied twice.",
+        "Adding 2 is some function applied twice",
+        "Adding 2 has a root.",
+    ]
     known = proposal("Addition commutes.", known_as="Nat.add_comm")
     server.on(schema="Proposals", reply={"conjectures": [known, *map(proposal, same)]})
     result = await perform(lean, "research", "square roots of shifts", shifts(server, 1), max_refinements=0)
@@ -166,7 +172,9 @@ async def test_later_runs_reuse_proofs_and_skip_dead_ends(lean, stock_lean, serv
     stock_lean(result.results[0].certificate)
 
     server.on(schema="Survey", reply={"is_claim": False, "domain": "halving"}, first=True)
-    server.on(schema="Proposals", reply={"conjectures": [proposal(IDEA), proposal("Halves are small.")]}, first=True)
+    server.on(
+        schema="Proposals", reply={"conjectures": [proposal(IDEA), proposal("Halves are small.")]}, first=True
+    )
     result = await perform(lean, "explore", "adding half of a number", server)
     assert "false at" in asked(server, "Proposals")[-1]
     assert [outcome.statement for outcome in result.results] == ["Halves are small."]

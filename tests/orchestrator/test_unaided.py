@@ -60,7 +60,9 @@ async def test_explore_and_formalize_stop_early(lean):
     explored = await perform(lean, "explore", "sum(4k + 1, k = 1..n)")
     assert wanted(explored) and all(outcome.formal is None for outcome in explored.results)
     formalized = await perform(lean, "formalize", "5 divides n^5 - n")
-    assert wanted(formalized) and formalized.results[0].verdict == "open" and "∣" in formalized.results[0].formal
+    assert (
+        wanted(formalized) and formalized.results[0].verdict == "open" and "∣" in formalized.results[0].formal
+    )
 
 
 async def test_definitions_give_laws(lean, stock_lean):

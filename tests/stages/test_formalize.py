@@ -56,7 +56,11 @@ async def test_a_dissent_is_repaired(lean, server):
 
 @pytest.mark.parametrize(
     ("reply", "shown"),
-    [(DISSENT, "Adversary: It must be strict."), ("Looks fine!", "no readable"), (Text("", "refusal"), "no readable")],
+    [
+        (DISSENT, "Adversary: It must be strict."),
+        ("Looks fine!", "no readable"),
+        (Text("", "refusal"), "no readable"),
+    ],
 )
 async def test_an_unanswered_or_unreadable_judge_is_no_pass(lean, server, reply, shown):
     server.on(schema="Statement", reply={"theorem": WRONG})

@@ -11,7 +11,10 @@ BOTH = "theorem both : (∃ f : Nat → Nat, ∀ n, f (f n) = n + 2) ∧ ∃ f :
 
 
 def breakdown(body, *theorems, citation=""):
-    return {"lemmas": [{"meaning": "a root", "theorem": t, "citation": citation} for t in theorems], "body": body}
+    return {
+        "lemmas": [{"meaning": "a root", "theorem": t, "citation": citation} for t in theorems],
+        "body": body,
+    }
 
 
 async def test_a_failed_proof_is_corrected_and_only_then_widened(lean, server):
@@ -32,7 +35,9 @@ async def test_what_checks_is_kept_and_automation_closes_the_holes(lean, stock_l
 @pytest.mark.parametrize("helped", [True, False])
 async def test_an_informal_proof_guides_the_formal_one(lean, server, helped):
     server.on("You expand", reply={"steps": ["Take f n = n + k / 2, in detail."]})
-    server.on(schema="Argument", reply=[{"steps": ["Take a half."]}, {"steps": ["Take a half, as k is even."]}])
+    server.on(
+        schema="Argument", reply=[{"steps": ["Take a half."]}, {"steps": ["Take a half, as k is even."]}]
+    )
     server.on(schema="Critique", reply=[{"gaps": ["Why is there a half?"]}, {"gaps": []}])
     server.on("in detail." if helped else "Take a half.", schema="Draft", reply={"body": ROOT_PROOF})
     assert wanted(await perform(lean, "prove", ROOT, agreeable(server), critic=helped, detailer=helped))
@@ -60,7 +65,10 @@ async def test_lemmas_are_tested_then_used_then_proved_and_split(lean, stock_lea
 
 async def test_no_lemma_is_paid_for_until_the_claim_follows(lean, server):
     server.on(schema="Breakdown", reply=breakdown("trivial", shift(5)))
-    server.on(schema="Fault", reply=[{"reason": "Choose better.", "stage": "breakdown"}, {"reason": "", "stage": "out_of_reach"}])
+    server.on(
+        schema="Fault",
+        reply=[{"reason": "Choose better.", "stage": "breakdown"}, {"reason": "", "stage": "out_of_reach"}],
+    )
     result = await perform(lean, "prove", ROOT, agreeable(server), critic=False, detailer=False)
     assert result.results[0].verdict == "open"
     assert not any("<theorem>\ntheorem shift_5" in text for text in asked(server, "Draft"))
