@@ -53,7 +53,7 @@ class Driver:
         left. No stage sees the pause: going on replays the journal, as resuming does.
         """
         model = self.bench.model
-        each = _in_order if in_order else together
+        each: Callable[[Iterable[Awaitable[None]]], Awaitable[object]] = _in_order if in_order else together
         if model is None or len(threads) < 2:
             await each(job(thread) for thread in threads)
             return
@@ -75,5 +75,6 @@ class Driver:
         await each(job(thread) for thread in paused)
 
 
-async def _in_order(jobs: Iterable[Awaitable[None]]) -> list[None]:
-    return [await job for job in jobs]
+async def _in_order(jobs: Iterable[Awaitable[None]]) -> None:
+    for job in jobs:
+        await job
