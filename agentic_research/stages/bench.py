@@ -124,8 +124,10 @@ class Bench:
                 claim = await self.prover.elaborate(joined(context, theorem), trusted=False)
             except BadInput as error:
                 return Rejection(reason=str(error))
-            if claim.context.split() != context.split():
-                return Rejection(reason="Write one theorem, with no comment or other command before it.")
+            # The prover may respell the opening keyword, but all that follows it must be the statement.
+            written, stated = ("".join(text.split()[1:]) for text in (theorem, claim.statement))
+            if not written.startswith(stated):
+                return Rejection(reason="Write one theorem, with no other declaration before it.")
             return claim
 
         return await self.step("elaborate", Claim | Rejection, freeze)
