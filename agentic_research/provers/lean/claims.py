@@ -56,6 +56,7 @@ def heading(claim: Claim) -> str:
 
 async def opening(session: Session, claim: Claim, *later: str) -> Text:
     """All that precedes a claim's lemmas, with the prelude that the claim and the `later` texts use."""
+    session.vouch_for(claim.context)
     return await session.opening(claim.context, claim.statement, *later, settings=thaw(claim.frozen).settings)
 
 
@@ -184,6 +185,7 @@ async def freeze(
     proposition = f"∀ {bound}, {conclusion}" if bound else conclusion
     if encoded["variables"] or "autoImplicit" in context + settings or "--" in bound:
         proposition = await session.ask("proposition", text, theorem=name)
+    session.vouch_for(context)
     frozen = Frozen(encoded["terms"], source[start:declaration], settings)
     return Claim(
         name=name,

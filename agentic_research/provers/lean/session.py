@@ -19,6 +19,7 @@ from agentic_research.provers.processes import confined, cores, memory
 _BUILT_IN = frozenset({"Init", "Std", "Lean", "Lake"})
 _WORKER_BYTES = 2 * 2**30
 _MOST_BYTES = 8 * 2**30
+_CONTEXTS = 64
 _RESENDS = 5
 """How often a request is sent again after something else has killed its worker."""
 
@@ -55,6 +56,7 @@ class Session:
         self._program = program
         self._scratch = tempfile.TemporaryDirectory(prefix="agentic-research-")
         self._imports: dict[str, Imports] = {}
+        self._vouched: dict[str, None] = {}
         # One more than the cores, so that a short request need not wait for a long search.
         size = max(2, min(cores() + 1, memory() // _WORKER_BYTES))
         self.memory_limit = min(_MOST_BYTES, max(_WORKER_BYTES, memory() // (size + 1)))
@@ -118,6 +120,13 @@ class Session:
         """What a source imports, as last found."""
         return self._imports.get(Header.of(source).text) or await self.refresh(source, build=False)
 
+    def vouch_for(self, context: str) -> None:
+        """Trust a claim's context from now on, also where untrusted text continues it."""
+        self._vouched.pop(context, None)
+        self._vouched[context] = None
+        if len(self._vouched) > _CONTEXTS:
+            del self._vouched[next(iter(self._vouched))]
+
     async def opening(
         self, context: str, *later: str, trusted: bool = True, settings: str | None = None
     ) -> Text:
@@ -128,7 +137,9 @@ class Session:
         end = Header.of(context).end
         added = f"\n{added}" if added and end else added
         text = Text(added=(end, len(added))).then(context[:end] + added, trusted=True)
-        return text.then(context[end:], trusted=trusted)
+        known = [len(context)] if trusted else [len(start) for start in self._vouched if context.startswith(start)]
+        split = max([end, *known])
+        return text.then(context[end:split], trusted=True).then(context[split:], trusted=False)
 
     async def ask(
         self, request: str, text: Text, on_item: Callable[[Any], None] = lambda _: None, **fields: object

@@ -1,0 +1,66 @@
+"""Write one proof inside another. Lean reads indentation, so where it goes decides how it is laid out."""
+
+import re
+import textwrap
+
+from agentic_research.models.proof import Proof
+from agentic_research.provers.lean.text import without_comments
+
+PLACEHOLDER = re.compile(r"(?<![\w.'])(?:sorry|admit)(?![\w'])")
+
+_STARTS_BLOCK = re.compile(r"(?:^|\bby|=>|·)\s*$")
+_LEMMA = re.compile(r"(?m)^(?:@\[[^\]]*\]\s*)?(?:(?:private|protected)\s+)?(?:theorem|lemma)\s+([^\s({\[:]+)")
+
+
+def is_placeholder(body: str) -> bool:
+    """Whether a proof is nothing but `sorry`."""
+    return without_comments(body).split() in (["sorry"], ["by", "sorry"], ["by", "admit"])
+
+
+def tactics(body: str) -> str:
+    """A proof's body as tactics, starting in column 0."""
+    found = re.match(r"by\b[ \t]*(.*)\n?((?s:.*))", body.strip())
+    if found is None:
+        return f"exact {body.strip()}".replace("\n", "\n  ")
+    return f"{found[1]}\n{found[2]}".rstrip() if found[1] else textwrap.dedent(found[2]).strip("\n")
+
+
+def fitted(body: str, start: int, end: int, script: str, *, term: bool) -> str:
+    """The text that runs `script` in place of `body[start:end]`, which is a term or a tactic."""
+    line_start = body.rfind("\n", 0, start) + 1
+    before = body[line_start:start]
+    ends_line = not without_comments(body)[end:].partition("\n")[0].strip()
+    margin = len(before) - len(before.lstrip(" ·"))
+    one_line = "\n" not in script and "--" not in script
+    block = f" {script}" if one_line else "\n" + textwrap.indent(script, " " * (margin + 2))
+    closing = ")" if one_line or "--" not in script.rpartition("\n")[2] else f"\n{' ' * margin})"
+    if term:
+        bare = ends_line and (not body[:start].strip() or before.rstrip().endswith(":="))
+        return f"by{block}" if bare else f"(by{block}{closing}"
+    if not (ends_line and _STARTS_BLOCK.search(before)):
+        return f"({block.lstrip(' ')}{closing}"
+    if line_start and margin == len(before):
+        return textwrap.indent(script, " " * margin).lstrip(" ")
+    return block.lstrip(" ")
+
+
+def inlined(proof: Proof) -> Proof:
+    """The same proof with its lemmas as `have` steps, which often, but not always, checks too."""
+    starts = list(_LEMMA.finditer(without_comments(proof.lemmas)))
+    if not starts:
+        return proof
+    code = without_comments(proof.lemmas)
+    ends = [*(found.start() for found in starts[1:]), len(code)]
+    steps = [
+        f"have {proof.lemmas[found.start(1) : len(code[:end].rstrip())]}"
+        for found, end in zip(starts, ends, strict=True)
+    ]
+    names = {found[1] for found in starts}
+
+    def without_lemmas(call: re.Match[str]) -> str:
+        # `grind` uses every hypothesis anyway, and refuses to be given one.
+        kept = [hint for hint in call[2].split(",") if hint.split() and hint.split()[-1] not in names]
+        return f"{call[1]} [{','.join(kept).strip()}]" if kept else call[1]
+
+    script = re.sub(r"(\bgrind\b[^\[\n;]*?) \[([^\]]*)\]", without_lemmas, "\n".join([*steps, tactics(proof.body)]))
+    return Proof(body="by\n" + textwrap.indent(script, "  "))
