@@ -158,7 +158,7 @@ class LeanCursor:
         taken = (await self._session.imports(source)).taken
         if prelude.needed((edited,), taken) and not prelude.needed((source,), taken):
             return Rejection(reason="the proof needs definitions that only its certificate has")
-        self.text = _with_own_line_ends(self.text, start, end, body)
+        self.text = edited
         return None
 
 
@@ -194,11 +194,3 @@ def _only_in_placeholders(old: str, proof: Proof) -> str | None:
             script = splicing.tactics(splicing.inlined(Proof(body=nested, lemmas=proof.lemmas)).body)
             body = body[:start] + splicing.fitted(body, start, end, script, term=term) + body[end:]
     return body
-
-
-def _with_own_line_ends(text: str, start: int, end: int, replacement: str) -> str:
-    """Replace a span of `clean(text)` in `text`, which may have a byte-order mark and CRLF."""
-    characters = [found.start() for found in re.finditer(r"\r\n|.", text, re.DOTALL)] + [len(text)]
-    mark = text.startswith("\ufeff")
-    replacement = replacement.replace("\n", "\r\n") if "\r\n" in text else replacement
-    return text[: characters[start + mark]] + replacement + text[characters[end + mark] :]

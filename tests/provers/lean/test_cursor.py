@@ -1,0 +1,97 @@
+from pathlib import Path
+
+import pytest
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Certificate, Proof
+
+pytestmark = pytest.mark.anyio
+
+FILE = """namespace Démo
+
+def twice (n : Nat) := n + n
+
+theorem hard (n : Nat) : twice n = 7 := sorry
+
+theorem broken : 1 = 2 := rfl
+
+/-- Says sorry only here. -/
+theorem part (α β : Nat) : twice α = 2 * α ∧ β = β := by
+  constructor -- two goals
+  · sorry
+  · rfl
+
+  theorem whole (n : Nat) : n ≤ twice n := by sorry -- soon
+
+example : twice 1 = 2 := sorry
+
+end Démo
+"""
+UNFOLD = Proof(body="by\n  unfold twice\n  omega")
+
+
+async def test_the_outline_says_what_is_unfinished_and_what_is_broken(lean):
+    outline = await lean.cursor(FILE).outline()
+    assert [(e.name, e.kind, e.line, e.unfinished, len(e.errors)) for e in outline if e.name != "Démo.broken"] == [
+        ("Démo.twice", "def", 3, False, 0),
+        ("Démo.hard", "theorem", 5, True, 0),
+        ("Démo.part", "theorem", 9, True, 0),
+        ("Démo.whole", "theorem", 15, True, 0),
+        ("Démo.example_17", "example", 17, True, 0),
+    ]
+    assert outline[2].errors
+
+
+async def test_goals_at_a_position(lean):
+    cursor = lean.cursor("-- ℕ needs the prelude\ntheorem t (α : ℕ) : α = α ∧ True := by constructor; rfl; trivial")
+    assert await cursor.goals(2, 39) == ["α : ℕ\n⊢ α = α ∧ True"]
+    assert await cursor.goals(2, 57) == ["case right\nα : ℕ\n⊢ True"]
+    with pytest.raises(BadInput, match="2 lines"):
+        await cursor.goals(3, 0)
+
+
+async def test_only_what_follows_an_edit_is_elaborated_again(lean):
+    async def clocks(text):
+        outline = await lean.session.ask("outline", await lean.session.opening(text))
+        return [note["message"] for note in outline["notes"]]
+
+    text = "#eval IO.monoNanosNow\ndef a := 1\n#eval IO.monoNanosNow\n"
+    before, after = await clocks(text), await clocks(text.replace("1", "2"))
+    assert before[0] == after[0]
+    assert before[1] != after[1]
+
+
+async def test_a_command_that_is_continued_is_not_taken_from_the_cache(lean):
+    start = "def one := 1\ndef a := 1"
+    for rest, value in (("\n", 1), ("\n  + 1\n", 2), ("0\n", 10)):
+        claim = await lean.elaborate(f"{start}{rest}theorem t : a = {value}", trusted=True)
+        assert isinstance(await lean.certify(claim, Proof(body="rfl")), Certificate)
+
+
+async def test_completing_changes_only_the_placeholders(lean, stock_lean):
+    cursor = lean.cursor(FILE)
+    claim, proof = await cursor.theorem("part")
+    assert "hard" not in claim.context and "broken" not in claim.context
+    with_lemma = Proof(lemmas="theorem eq (n : Nat) : twice n = n + n := rfl", body="by\n  grind [eq]")
+    filled = await lean.fill(claim, await lean.sketch(claim, proof), [with_lemma])
+    assert await cursor.complete("part", filled) is None
+    assert await cursor.complete("whole", UNFOLD) is None
+    example = (await cursor.outline())[-1].name
+    assert await cursor.complete(example, Proof(body="rfl")) is None
+    assert cursor.text == (
+        FILE.replace("· sorry", "· have eq (n : Nat) : twice n = n + n := rfl\n    grind")
+        .replace("by sorry --", "by \n  unfold twice\n  omega --")
+        .replace("2 := sorry", "2 := rfl")
+    )
+    certificate = await cursor.check("whole")
+    Path("c.lean").write_text(certificate.source)
+    stock_lean("c.lean")
+
+
+async def test_a_wrong_or_rewritten_proof_leaves_the_text_alone(lean):
+    cursor = lean.cursor(FILE)
+    assert "does not check" in (await cursor.complete("hard", UNFOLD)).reason
+    assert "changes more" in (await cursor.complete("part", Proof(body="by grind [twice]"))).reason
+    assert cursor.text == FILE
+    with pytest.raises(BadInput, match=r"Démo\.hard"):
+        await cursor.theorem("absent")
