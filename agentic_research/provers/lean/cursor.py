@@ -31,7 +31,9 @@ class Reading:
         found = exact or [entry for entry in self.entries if entry["name"].endswith(f".{name}")]
         if len(found) != 1:
             theorems = [entry["name"] for entry in found or self.entries if entry["kind"] in claims.THEOREMS]
-            raise BadInput(f"No one theorem is named `{name}`. The file has: {', '.join(theorems[:30]) or 'none'}.")
+            raise BadInput(
+                f"No one theorem is named `{name}`. The file has: {', '.join(theorems[:30]) or 'none'}."
+            )
         return found[0]
 
     def span(self, entry: Entry, start: str = "start") -> tuple[int, int]:
@@ -154,7 +156,9 @@ class LeanCursor:
         edited = source[:start] + body + source[end:]
         after = await self._read(edited)
         if _errors(after) > _errors(reading):
-            return Rejection(reason=f"the proof does not check in the file: {after.text.complaint(after.notes)}")
+            return Rejection(
+                reason=f"the proof does not check in the file: {after.text.complaint(after.notes)}"
+            )
         taken = (await self._session.imports(source)).taken
         if prelude.needed((edited,), taken) and not prelude.needed((source,), taken):
             return Rejection(reason="the proof needs definitions that only its certificate has")

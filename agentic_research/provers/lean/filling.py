@@ -21,7 +21,9 @@ async def fill(session: Session, claim: Claim, sketch: Sketch, proofs: Sequence[
         return proofs[0]
     in_place = _filled(claim, sketch, proofs)
     [tried] = await attempt(session, claim, [in_place], _SECONDS)
-    if tried.outcome in ("complete", "failed") and all(note.severity != "error" for note in tried.diagnostics):
+    if tried.outcome in ("complete", "failed") and all(
+        note.severity != "error" for note in tried.diagnostics
+    ):
         return in_place
     cited = [proof and _cited(gap, proof) for gap, proof in zip(sketch.gaps, proofs, strict=True)]
     return _filled(claim, sketch, cited)

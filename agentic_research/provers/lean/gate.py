@@ -25,10 +25,12 @@ class Gate:
         """Check a proof, in the very text of its certificate, against the frozen statement."""
         try:
             imports = await self._session.refresh(claim.context, build=True)
-            text = await claims.layout(self._session, claim, proof)
+            opening = await claims.opening(self._session, claim, proof.lemmas, proof.body)
+            text = claims.with_proof(opening, claim, proof)
+            offered = range(len(opening.source), len(text.source))
             name, frozen = claims.theorem_name(claim), claims.thaw(claim.frozen)
             axioms = await self._judge(
-                imports, frozen.terms, text, [(claim.name, name)], claim.negated, tidy=True
+                imports, frozen.terms, text, [(claim.name, name)], claim.negated, offered
             )
         except (Failure, BadInput) as failure:
             return Rejection(reason=str(failure))
@@ -90,11 +92,18 @@ class Gate:
         text: Text,
         theorems: Sequence[tuple[str, str]],
         negated: bool,
-        *,
-        tidy: bool = False,
+        finished: range = range(0),
     ) -> tuple[str, ...]:
-        """Give the axioms of an accepted solution, or raise `Failure`. If `tidy`, no lemma may be unfinished."""
-        key = (imports, await self._session.imports(text.source), challenge, text, *theorems, negated, tidy)
+        """Give the axioms of an accepted solution, or raise `Failure`. No `sorry` may be in `finished`."""
+        key = (
+            imports,
+            await self._session.imports(text.source),
+            challenge,
+            text,
+            *theorems,
+            negated,
+            finished,
+        )
         if key not in self._accepted:
             limit, names = milliseconds(SECONDS), [proved for _, proved in theorems]
             encoded = await self._session.ask(
@@ -102,9 +111,7 @@ class Gate:
             )
             if complaint := text.complaint(encoded["notes"]):
                 raise Failure(complaint)
-            context_end = len(text.source.encode()[: text.trusted[0][1]].decode()) if text.trusted else 0
-            unfinished = (n for n in encoded["notes"] if n["tag"] == "sorry")
-            if tidy and any(text.offset(note["start"]) >= context_end for note in unfinished):
+            if any(n["tag"] == "sorry" and text.offset(n["start"]) in finished for n in encoded["notes"]):
                 raise Failure("the proof uses `sorry`")
             axioms = await self._session.judge(
                 imports,

@@ -137,7 +137,11 @@ class Session:
         end = Header.of(context).end
         added = f"\n{added}" if added and end else added
         text = Text(added=(end, len(added))).then(context[:end] + added, trusted=True)
-        known = [len(context)] if trusted else [len(start) for start in self._vouched if context.startswith(start)]
+        known = (
+            [len(context)]
+            if trusted
+            else [len(start) for start in self._vouched if context.startswith(start)]
+        )
         split = max([end, *known])
         return text.then(context[end:split], trusted=True).then(context[split:], trusted=False)
 

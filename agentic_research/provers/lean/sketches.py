@@ -22,8 +22,12 @@ async def sketch(session: Session, claim: Claim, proof: Proof) -> Sketch | None:
     if splicing.is_placeholder(proof.body):
         hole = splicing.PLACEHOLDER.search(without_comments(proof.body))
         assert hole
-        binding = json.dumps({"term": "by" not in without_comments(proof.body), "hidden": False, "arguments": None})
-        return Sketch(proof=proof, gaps=(Gap(claim=claim, start=hole.start(), end=hole.end(), binding=binding),))
+        binding = json.dumps(
+            {"term": "by" not in without_comments(proof.body), "hidden": False, "arguments": None}
+        )
+        return Sketch(
+            proof=proof, gaps=(Gap(claim=claim, start=hole.start(), end=hole.end(), binding=binding),)
+        )
     try:
         return await _salvage(session, claim, proof)
     except (Failure, BadInput):
@@ -42,7 +46,9 @@ async def _salvage(session: Session, claim: Claim, proof: Proof) -> Sketch | Non
         if any(lemmas_start <= text.offset(note["start"]) < heading_start for note in faults):
             proof = splicing.inlined(proof)
         elif not errors:
-            return Sketch(proof=proof, gaps=await _gaps(session, claim, proof, text, origin, found["placeholders"]))
+            return Sketch(
+                proof=proof, gaps=await _gaps(session, claim, proof, text, origin, found["placeholders"])
+            )
         elif (body := _mended(proof.body, text, origin, errors, found["blocks"])) is None:
             break
         else:
@@ -62,7 +68,9 @@ def _mended(body: str, text: Text, origin: int, errors: list[Any], ranges: list[
         at = span(unread[0]["start"], unread[0]["stop"])[0]
         return _without_line(body, at) if 0 <= at < len(body) else None
     blocks = [[span(*step) for step in block if step] for block in ranges if any(block)]
-    edits = {edit for note in errors if (edit := _edit(body, blocks, span(note["start"], note["stop"]), note))}
+    edits = {
+        edit for note in errors if (edit := _edit(body, blocks, span(note["start"], note["stop"]), note))
+    }
     kept_until = len(body)
     for start, end, replacement in sorted(edits, key=lambda edit: (-edit[1], edit[0])):
         if end <= kept_until:
@@ -70,7 +78,9 @@ def _mended(body: str, text: Text, origin: int, errors: list[Any], ranges: list[
     return body if edits else None
 
 
-def _edit(body: str, blocks: list[list[Span]], error: Span, note: dict[str, Any]) -> tuple[int, int, str] | None:
+def _edit(
+    body: str, blocks: list[list[Span]], error: Span, note: dict[str, Any]
+) -> tuple[int, int, str] | None:
     if note["tag"] == "goals" and (block := next((b for b in blocks if b[0][0] >= error[0]), None)):
         line_start = body.rfind("\n", 0, block[0][0]) + 1
         joint = f"\n{' ' * (block[0][0] - line_start)}" if line_start else "; "

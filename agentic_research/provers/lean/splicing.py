@@ -62,5 +62,7 @@ def inlined(proof: Proof) -> Proof:
         kept = [hint for hint in call[2].split(",") if hint.split() and hint.split()[-1] not in names]
         return f"{call[1]} [{','.join(kept).strip()}]" if kept else call[1]
 
-    script = re.sub(r"(\bgrind\b[^\[\n;]*?) \[([^\]]*)\]", without_lemmas, "\n".join([*steps, tactics(proof.body)]))
+    script = re.sub(
+        r"(\bgrind\b[^\[\n;]*?) \[([^\]]*)\]", without_lemmas, "\n".join([*steps, tactics(proof.body)])
+    )
     return Proof(body="by\n" + textwrap.indent(script, "  "))

@@ -48,7 +48,9 @@ async def test_notation_and_prose_are_not_source(lean, text):
         await lean.elaborate(text, trusted=True)
 
 
-@pytest.mark.parametrize("source", ["theorem t : sorry", "theorem t : 1 +", "def f := 1", "import Nowhere\n" + STATEMENT])
+@pytest.mark.parametrize(
+    "source", ["theorem t : sorry", "theorem t : 1 +", "def f := 1", "import Nowhere\n" + STATEMENT]
+)
 async def test_what_does_not_elaborate_is_bad_input(lean, source):
     with pytest.raises(BadInput):
         await lean.elaborate(source, trusted=True)
@@ -71,7 +73,9 @@ async def test_a_model_may_continue_the_users_programs_but_not_write_its_own(lea
 
 
 async def test_the_prelude_gives_way_to_the_users_own_names(lean):
-    source = "def Nat.fib (n : ℕ) := n\ndef factorial (n : ℕ) := n\nopen Nat\ntheorem t : fib 9 + factorial 3 = 12"
+    source = (
+        "def Nat.fib (n : ℕ) := n\ndef factorial (n : ℕ) := n\nopen Nat\ntheorem t : fib 9 + factorial 3 = 12"
+    )
     certificate = await lean.certify(await lean.elaborate(source, trusted=True), Proof(body="rfl"))
     assert certificate.source == 'notation "ℕ" => Nat\n\n' + source + " := rfl\n"
 

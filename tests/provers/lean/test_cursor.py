@@ -32,7 +32,9 @@ UNFOLD = Proof(body="by\n  unfold twice\n  omega")
 
 async def test_the_outline_says_what_is_unfinished_and_what_is_broken(lean):
     outline = await lean.cursor(FILE).outline()
-    assert [(e.name, e.kind, e.line, e.unfinished, len(e.errors)) for e in outline if e.name != "Démo.broken"] == [
+    assert [
+        (e.name, e.kind, e.line, e.unfinished, len(e.errors)) for e in outline if e.name != "Démo.broken"
+    ] == [
         ("Démo.twice", "def", 3, False, 0),
         ("Démo.hard", "theorem", 5, True, 0),
         ("Démo.part", "theorem", 9, True, 0),
@@ -43,7 +45,9 @@ async def test_the_outline_says_what_is_unfinished_and_what_is_broken(lean):
 
 
 async def test_goals_at_a_position(lean):
-    cursor = lean.cursor("-- ℕ needs the prelude\ntheorem t (α : ℕ) : α = α ∧ True := by constructor; rfl; trivial")
+    cursor = lean.cursor(
+        "-- ℕ needs the prelude\ntheorem t (α : ℕ) : α = α ∧ True := by constructor; rfl; trivial"
+    )
     assert await cursor.goals(2, 39) == ["α : ℕ\n⊢ α = α ∧ True"]
     assert await cursor.goals(2, 57) == ["case right\nα : ℕ\n⊢ True"]
     with pytest.raises(BadInput, match="2 lines"):

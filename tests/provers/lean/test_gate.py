@@ -140,7 +140,9 @@ async def test_an_honest_proof_is_accepted(lean, challenge, solution):
 
 async def test_the_judge_alone_stops_a_forgery_that_got_past_the_allow_list(lean):
     claim = await lean.elaborate(FALSE, trusted=True)
-    forged = await lean.session.ask("encode", Text().then(FORGERY, trusted=True), theorems=["t"], modules=[], proofs=True)
+    forged = await lean.session.ask(
+        "encode", Text().then(FORGERY, trusted=True), theorems=["t"], modules=[], proofs=True
+    )
     assert not forged["notes"]
     with pytest.raises(Failure, match="kernel refused"):
         await lean.session.judge(

@@ -30,7 +30,9 @@ def pids(backend):
 
 
 async def run(backend, program, seconds=30):
-    return await backend.session.try_endings(Text(), [program, "example : True := trivial"], seconds, every=True)
+    return await backend.session.try_endings(
+        Text(), [program, "example : True := trivial"], seconds, every=True
+    )
 
 
 async def test_a_runaway_tactic_is_cancelled_and_the_worker_kept(fresh):
@@ -116,7 +118,9 @@ asyncio.run(main())
 
 def test_no_lean_process_outlives_a_killed_parent(stock_lean, tmp_path):
     environment = {**os.environ, "TMPDIR": str(tmp_path)}
-    with subprocess.Popen([sys.executable, "-c", BUSY_PARENT], stdout=subprocess.PIPE, env=environment) as parent:
+    with subprocess.Popen(
+        [sys.executable, "-c", BUSY_PARENT], stdout=subprocess.PIPE, env=environment
+    ) as parent:
         assert parent.stdout.readline() == b"busy\n"
         children = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()

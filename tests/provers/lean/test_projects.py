@@ -51,7 +51,10 @@ async def test_a_project_brings_its_dependencies_and_options_and_a_stale_build_i
     source = "import Paper\ntheorem t : (corners : ℕ) = 4"
     claim = await lean.elaborate(source, trusted=True)
     certificate = await lean.certify(claim, Proof(body="rfl"))
-    assert certificate.source == "import Paper\nset_option maxRecDepth 5000\n\ntheorem t : (corners : ℕ) = 4 := rfl\n"
+    assert (
+        certificate.source
+        == "import Paper\nset_option maxRecDepth 5000\n\ntheorem t : (corners : ℕ) = 4 := rfl\n"
+    )
     assert (await lean.describe()).libraries == ("shapes",)
     write(root, {"Paper/Basic.lean": "import Shapes\ndef corners := sides + 1\n"})
     assert not isinstance(await lean.certify(claim, Proof(body="rfl")), Certificate)
@@ -63,20 +66,29 @@ async def test_an_axiom_in_a_dependency_is_found_and_a_solution_gets_nothing_bui
     source = "import Shapes\ntheorem t : sides = 5"
     assert "axiom `wish`" in (await lean.verify(source, source + " := granted")).reason
     write(root, {"Paper/Extra.lean": '#eval IO.FS.writeFile "marker" ""'})
-    answer = await lean.verify("theorem t : True", "import Paper.Extra\ntheorem t : True := trivial")
-    assert "lake build" in answer.reason
+    with pytest.raises(Unavailable, match="lake build"):
+        await lean.verify("theorem t : True", "import Paper.Extra\ntheorem t : True := trivial")
     assert not (root / "marker").exists()
 
 
 async def test_a_module_is_read_as_the_project_builds_it(project):
     root, lean = project
-    write(root, {"Paper/Lists.lean": (text := "theorem nil : xs ++ ([] : List α) = xs := by\n  sorry\n")})
+    write(
+        root,
+        {
+            "Paper/Lists.lean": (
+                text := "theorem nil (xs : List α) : xs ++ ([] : List α) = xs := by\n  sorry\n"
+            )
+        },
+    )
     cursor = lean.cursor(text, root / "Paper/Lists.lean")
     assert await cursor.complete("nil", Proof(body="by simp")) is None
     assert cursor.text == text.replace("sorry", "simp")
 
 
-@pytest.mark.parametrize(("pin", "advice"), [("v4.9.0", "cannot be served"), ("v4.99.0", "elan toolchain install")])
+@pytest.mark.parametrize(
+    ("pin", "advice"), [("v4.9.0", "cannot be served"), ("v4.99.0", "elan toolchain install")]
+)
 async def test_a_toolchain_that_cannot_be_served_is_named(lean, tmp_path, pin, advice):
     write(tmp_path, {"lakefile.toml": 'name = "old"', "lean-toolchain": f"leanprover/lean4:{pin}"})
     with pytest.raises(Unavailable, match=f"{pin}.*{advice}"):
@@ -99,21 +111,31 @@ async def test_lean_on_path_is_used_and_nothing_is_installed_without_consent(lea
     assert (health.origin, health.version) == ("PATH", lean.session.toolchain.version)
 
 
-async def test_setting_up_mathlib_goes_through_elan_and_a_failure_leaves_nothing_in_use(tmp_path, monkeypatch):
+async def test_setting_up_mathlib_goes_through_elan_and_a_failure_leaves_nothing_in_use(
+    tmp_path, monkeypatch
+):
     monkeypatch.setenv("AGENTIC_RESEARCH_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(Unavailable, match="Install elan"):
         await set_up("lean", None, tmp_path, lambda _: True, mathlib=True)
-    elan = write(tmp_path, {"elan": f'#!/bin/sh\necho "$@" >> "{tmp_path}/calls"\n[ "$5" = update ]\n'}) / "elan"
+    elan = (
+        write(tmp_path, {"elan": f'#!/bin/sh\necho "$@" >> "{tmp_path}/calls"\n[ "$5" = update ]\n'}) / "elan"
+    )
     elan.chmod(0o755)
     with pytest.raises(Unavailable, match="lake exe cache get"):
         await set_up("lean", None, tmp_path, lambda _: True, mathlib=True)
-    assert (tmp_path / "calls").read_text().startswith(f"run --install leanprover/lean4:v{VERSION} lake update\n")
+    assert (
+        (tmp_path / "calls")
+        .read_text()
+        .startswith(f"run --install leanprover/lean4:v{VERSION} lake update\n")
+    )
     assert f'rev = "v{VERSION}"' in (mathlib.folder() / "lakefile.toml").read_text()
     assert mathlib.existing() is None
 
 
-@pytest.mark.skipif("MATHLIB_PROJECT" not in os.environ, reason="set MATHLIB_PROJECT to a built Mathlib project")
+@pytest.mark.skipif(
+    "MATHLIB_PROJECT" not in os.environ, reason="set MATHLIB_PROJECT to a built Mathlib project"
+)
 async def test_live_mathlib(tmp_path):
     lean = await open_prover("lean", Path(os.environ["MATHLIB_PROJECT"]), tmp_path, lambda _: False)
     try:

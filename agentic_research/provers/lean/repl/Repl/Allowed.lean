@@ -28,7 +28,7 @@ def attributes := words "simp grind grind! reducible semireducible irreducible i
   instance_reducible inline always_inline noinline macro_inline specialize instance class ext refl symm
   trans congr norm_cast push_cast coe match_pattern elab_as_elim induction_eliminator cases_eliminator
   default_instance deprecated inherit_doc expose no_expose pp_nodot simps mono gcongr fun_prop
-  continuity measurability"
+  continuity measurability bitvec_to_nat bool_to_prop zify_simps qify_simps"
 
 /-- Options, and families of options, that neither weaken a check nor touch a file. -/
 def options := words "maxHeartbeats maxRecDepth synthInstance exponentiation linter pp autoImplicit
@@ -68,7 +68,7 @@ def terms := words "anonymousCtor app arrow binop binop_lazy binrel binrel_no_pr
   char clear coeFunNotation coeNotation coeSortNotation defaultOrOfNonempty depArrow do dotIdent
   ensureExpectedType ensureTypeOf exact? explicit explicitUniv forall fun have haveI hole
   inaccessible inferInstanceAs leftact let letI letMVar let_delayed let_fun let_tmp letrec match
-  modCast namedPattern nestedAction noImplicitLambda nofun noindex nomatch num open pipeProj proj prop
+  modCast namedPattern nestedAction noImplicitLambda nofun noindex nomatch num open panic pipeProj proj prop
   rawNatLit rightact scientific set_option show sorry sort str structInst subst syntheticHole type
   typeAscription typeOf unop waitForExpectedType waitIfContainsMVar waitIfTypeContainsMVar
   waitIfTypeMVar withAnnotateTerm

@@ -46,7 +46,7 @@ private partial def isLiteral (stx : Syntax) : Bool :=
   if stx.isIdent then [`true, `false, `none].contains stx.getId.eraseMacroScopes
   else if stx.isOfKind ``Parser.Term.structInstLVal then firstWord stx != "native"
   else if stx.isOfKind ``Parser.Term.dotIdent || stx.isAtom || stx.isNatLit?.isSome then true
-  else [nullKind, groupKind, ``Parser.Term.structInst, ``Parser.Term.structInstFields,
+  else [nullKind, groupKind, ``«term[_]», ``Parser.Term.app, ``Parser.Term.structInst, ``Parser.Term.structInstFields,
       ``Parser.Term.structInstField, ``Parser.Term.structInstFieldDef, ``Parser.Term.optEllipsis].contains stx.getKind
     && stx.getArgs.all isLiteral
 
