@@ -45,6 +45,7 @@ class Model:
         *,
         shared: Cap | None = None,
         consent: Callable[[str], Awaitable[bool]] | None = None,
+        on_spend: Callable[[Spend], None] = lambda _: None,
     ) -> None:
         """`shared` is a budget over many runs; `consent` is asked once, before the first paid call."""
         assert settings.model is not None
@@ -53,6 +54,7 @@ class Model:
         self._meter = Meter(journal, settings.budget_usd, shared)
         self._breaker = Breaker()
         self._consent = consent
+        self._on_spend = on_spend
         self._connecting = asyncio.Lock()
         self._provider: Provider | None = None
         self._refusal: ResearchError | None = None
@@ -106,6 +108,7 @@ class Model:
 
     async def _text(self, key: str, prompt: Prompt) -> str:
         reply = self._meter.replay(key) or await self._buy(key, prompt)
+        self._on_spend(self.spend)
         if reply.stop == "refused":
             raise Unreadable("The model declined to answer.")
         if reply.stop == "truncated":
@@ -141,7 +144,10 @@ class Model:
                 raise self._refusal
             if self._provider is None:
                 # An SDK takes a second or more to import, and the provers should work on meanwhile.
-                self._provider = await asyncio.to_thread(catalog.connect, self._settings.provider)
+                try:
+                    self._provider = await asyncio.to_thread(catalog.connect, self._settings.provider)
+                except Unavailable as error:
+                    raise Halted(str(error)) from error
             return self._provider
 
 

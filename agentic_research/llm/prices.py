@@ -40,6 +40,12 @@ class Price:
             ) from None
         self._premium = REGIONAL_PREMIUM
 
+    @property
+    def per_million(self) -> tuple[float, float]:
+        """The rates for input and for output, at a short prompt."""
+        given, made = Usage(input_tokens=1, output_tokens=0), Usage(input_tokens=0, output_tokens=1)
+        return round(self.cost(given) * 1e6, 6), round(self.cost(made) * 1e6, 6)
+
     def cost(self, usage: Usage) -> float:
         tokens = Tokens(**usage.model_dump(exclude={"regional"}))
         return float(self._rates.calc_price(tokens)["total_price"]) * (self._premium if usage.regional else 1)

@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import re
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -74,6 +75,13 @@ class Run:
     def finish(self, result: Result) -> None:
         self.journal.record("result", Result, result)
 
+    def discard_if_empty(self) -> bool:
+        """Delete a run that has neither paid for nor certified anything, and say whether it was one."""
+        if self.journal.calls() or (self._folder / "certificates").exists():
+            return False
+        self._held.callback(shutil.rmtree, self._folder)
+        return True
+
     def save_certificate(self, certificate: Certificate) -> Path:
         """Write a certificate under a name that its content decides, so that saving twice gives one file."""
         content = certificate.source.encode()
@@ -87,6 +95,11 @@ class Run:
             path.parent.mkdir(exist_ok=True)
             write_atomically(path, content)
         return path
+
+
+def stored_request(store: Path, session_id: str) -> Request:
+    with closing(Journal(_folder_of(store, session_id) / JOURNAL)) as journal:
+        return _request(journal)
 
 
 def session(store: Path, session_id: str) -> Session:

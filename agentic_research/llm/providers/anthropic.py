@@ -77,4 +77,4 @@ def connect() -> Claude:
     try:
         return Claude(anthropic.AsyncAnthropic(max_retries=0))
     except anthropic.AnthropicError as error:
-        raise catalog.refused("anthropic", Failure(str(error), lost=False, status=401)) from error
+        raise Failure(str(error), lost=False, status=401) from error

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from agentic_research.llm.wire import Failure, Provider
-from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.errors import BadInput, Halted, Unavailable
 
 _CREDENTIALS = {
     "anthropic": "ANTHROPIC_API_KEY",
@@ -43,17 +43,19 @@ def connect(provider: str) -> Provider:
         raise Unavailable(
             f"The {provider} provider needs {error.name}. Run: pip install 'agentic-research[{provider}]'"
         ) from error
+    except Failure as failure:
+        raise refused(provider, failure) from failure
     return connection
 
 
-def refused(provider: str, failure: Failure) -> Unavailable:
-    """Explain a failure that no retry can mend."""
+def refused(provider: str, failure: Failure) -> Halted:
+    """Explain a failure that no retry can mend. The user can, and may then resume."""
     advice = {
         401: f" Check {_CREDENTIALS[provider]}.",
         403: f" Check {_CREDENTIALS[provider]}, and that the account may use this model.",
         404: " `agentic-research models` lists the names that it knows.",
     }
-    return Unavailable(
+    return Halted(
         f"The request to {provider} failed: {str(failure).rstrip('.')}.{advice.get(failure.status or 0, '')}"
     )
 

@@ -1,0 +1,47 @@
+"""The public interface, which `agentic_research` exports."""
+
+from agentic_research.api.commands import (
+    check,
+    check_async,
+    explore,
+    explore_async,
+    formalize,
+    formalize_async,
+    prove,
+    prove_async,
+    research,
+    research_async,
+    resume,
+    resume_async,
+    verify,
+    verify_async,
+)
+from agentic_research.api.edits import edit
+from agentic_research.models.errors import BadInput, ResearchError, Unavailable
+from agentic_research.models.proof import Verification
+from agentic_research.models.result import Outcome, Progress, Result
+
+__all__ = [
+    "BadInput",
+    "Outcome",
+    "Progress",
+    "ResearchError",
+    "Result",
+    "Unavailable",
+    "Verification",
+    "check",
+    "check_async",
+    "edit",
+    "explore",
+    "explore_async",
+    "formalize",
+    "formalize_async",
+    "prove",
+    "prove_async",
+    "research",
+    "research_async",
+    "resume",
+    "resume_async",
+    "verify",
+    "verify_async",
+]

@@ -1,0 +1,68 @@
+"""Putting the proofs of a run into the user's file."""
+
+import codecs
+import difflib
+from dataclasses import dataclass
+from pathlib import Path
+
+from agentic_research.api.inputs import decode, read_bytes
+from agentic_research.models.errors import BadInput
+from agentic_research.models.result import Result
+from agentic_research.storage.files import write_atomically
+from agentic_research.storage.runs import default_store, stored_request
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A file's text as it was read, and with the proofs in place."""
+
+    path: Path
+    before: str
+    after: str
+
+    @property
+    def diff(self) -> str:
+        before, after = (text.removesuffix("\n").split("\n") for text in (self.before, self.after))
+        return "\n".join(difflib.unified_diff(before, after, self.path.name, self.path.name, lineterm=""))
+
+    def write(self) -> None:
+        """Change the file, unless somebody else has. Every byte outside the changes stays as it is."""
+        data = read_bytes(self.path)
+        now = decode(data, str(self.path))
+        if now == self.after:
+            return
+        if now != self.before:
+            raise BadInput(
+                f"{self.path} has changed since the run read it, so it is left alone. "
+                "The certificates hold the proofs; or run `prove --write` again."
+            )
+        try:
+            write_atomically(self.path, _patched(data, self.before, self.after))
+        except OSError as error:
+            raise BadInput(f"Cannot write {self.path}: {error.strerror}.") from error
+
+
+def edit(result: Result) -> Edit | None:
+    """Give the change that `prove` found for its file, if any."""
+    if result.edited is None:
+        return None
+    request = stored_request(default_store(), result.session_id)
+    return Edit(Path(request.path), request.text, result.edited) if request.path else None
+
+
+def _patched(data: bytes, before: str, after: str) -> bytes:
+    """New lines end as the line that they replace does."""
+    mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
+    saved = data.removeprefix(mark).splitlines(keepends=True)
+    old, new = before.encode().splitlines(keepends=True), after.encode().splitlines(keepends=True)
+    pieces = [mark]
+    for change, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if change == "equal":
+            pieces += saved[start:end]
+            continue
+        # The last line may have no ending, so the one before it is looked at too.
+        nearby = saved[max(0, start - 1) : start + 1]
+        endings = [line[len(line.rstrip(b"\r\n")) :] for line in reversed(nearby)]
+        ending = next(filter(None, endings), b"\n")
+        pieces += [line.replace(b"\n", ending) for line in new[new_start:new_end]]
+    return b"".join(pieces)

@@ -1,0 +1,72 @@
+"""A user's input, which is text, a file or standard input."""
+
+import io
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from agentic_research.models.errors import BadInput
+from agentic_research.provers.registry import SUFFIXES
+
+Source = str | os.PathLike[str]
+
+MOST_BYTES = 5_000_000
+_SOURCE = "|".join(map(re.escape, SUFFIXES))
+_FILE_NAME = re.compile(rf".*\w({_SOURCE}|\.txt|\.md|\.tex)")
+_THEOREM_IN_FILE = re.compile(rf"(.+(?:{_SOURCE})):(\S+)")
+
+
+@dataclass(frozen=True)
+class Input:
+    text: str
+    path: Path | None = None
+    """Where the text is from, if that is a prover's source file."""
+    theorem: str | None = None
+
+
+def read_input(source: Source) -> Input:
+    """Take a string for a file's path if there is such a file, or if it can be nothing else."""
+    given = os.fspath(source)
+    if given == "-":
+        return Input(decode(sys.stdin.buffer.read(MOST_BYTES + 1), "Standard input"))
+    theorem = None
+    # Unlike pathlib's, these tests take text that is too long for a path.
+    if not os.path.exists(given) and len(given) < 4096 and (named := _THEOREM_IN_FILE.fullmatch(given)):  # noqa: PTH110
+        given, theorem = named.groups()
+    elif isinstance(source, str) and not (os.path.exists(given) or _FILE_NAME.fullmatch(given)):  # noqa: PTH110
+        return Input(decode(given.encode(errors="surrogatepass"), "The input"))
+    path = Path(given).expanduser()
+    return Input(read_file(path), path.resolve() if path.suffix in SUFFIXES else None, theorem)
+
+
+def names_source_file(given: str) -> bool:
+    return given.endswith(tuple(SUFFIXES)) or _THEOREM_IN_FILE.fullmatch(given) is not None
+
+
+def read_file(path: Path, most: int = MOST_BYTES) -> str:
+    return decode(read_bytes(path, most), str(path), most)
+
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(data: bytes, origin: str, most: int = MOST_BYTES) -> str:
+    """Give the text with no byte-order mark, and with `\\n` for every line's end."""
+    if len(data) > most:
+        raise BadInput(f"{origin} is larger than the limit of {most // 1_000_000} MB.")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{origin} is not UTF-8 text (see byte {error.start}). Save it as UTF-8.") from error
+    if "\0" in text:
+        raise BadInput(f"{origin} is not UTF-8 text (it holds a zero byte). Save it as UTF-8.")
+    if not text.strip():
+        raise BadInput(f"{origin} is empty.")
+    return text

@@ -1,0 +1,142 @@
+"""The keyword arguments of the public functions, and the settings that they come to."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypedDict
+
+from pydantic import ValidationError
+
+from agentic_research.api.inputs import Source
+from agentic_research.llm.providers import catalog
+from agentic_research.models.errors import BadInput
+from agentic_research.models.request import Command, Role, Settings
+from agentic_research.models.result import Progress
+from agentic_research.orchestrator.user import User
+from agentic_research.provers.registry import SUFFIXES
+
+DEFAULTS: dict[Command, tuple[float, float]] = {
+    "explore": (2, 300),
+    "formalize": (3, 300),
+    "check": (2, 60),
+    "prove": (10, 600),
+    "research": (20, 1800),
+}
+"""The budget in dollars and the time-out in seconds."""
+
+
+class _Shared(TypedDict, total=False):
+    timeout: float | None
+    confirm: Callable[[str], bool] | None
+    """Asked before installing a prover, and before the first paid call of `prove` or `research`."""
+
+
+class ProverOptions(_Shared, total=False):
+    prover: str | None
+    project: Source | None
+
+
+class ResumeOptions(_Shared, total=False):
+    budget: float | None
+    on_progress: Callable[[Progress], None] | None
+    user: User | None
+    """Who picks conjectures and confirms readings. Giving one makes a new run interactive."""
+
+
+class Options(ProverOptions, ResumeOptions, total=False):
+    model: str | None
+    no_model: bool
+    provider: str | None
+    roles: Mapping[Role, str]
+    prices: Mapping[str, tuple[float, float]]
+    """Dollars per million input and output tokens, by model. The key "" stands for the main model."""
+    max_conjectures: int
+    max_refinements: int
+    critic: bool
+    detailer: bool
+
+
+def refuse_unknown(options: Iterable[str], kind: type) -> None:
+    """A misspelt `budget` must not mean the default one."""
+    if unknown := sorted(set(options) - set(kind.__annotations__)):
+        raise TypeError(f"Unknown option {unknown[0]!r}. The options are: {', '.join(kind.__annotations__)}.")
+
+
+def provider_of(chosen: str | None) -> str:
+    return chosen or os.environ.get("AGENTIC_RESEARCH_PROVIDER") or "anthropic"
+
+
+def model_of(provider: str, chosen: str | None) -> str:
+    return chosen or os.environ.get("AGENTIC_RESEARCH_MODEL") or catalog.default_model(provider)
+
+
+def project_of(chosen: Source | None) -> Path | None:
+    if chosen is None:
+        return None
+    if not (project := Path(chosen).expanduser().resolve()).is_dir():
+        raise BadInput(f"The project {chosen} is not a folder.")
+    return project
+
+
+def prover_of(chosen: str | None, path: Path | None) -> str:
+    return chosen or SUFFIXES.get(path.suffix if path else "", "lean")
+
+
+def settings_of(command: Command, options: Options, path: Path | None = None) -> Settings:
+    """Fill in the defaults, and refuse now what would stop the run later."""
+    refuse_unknown(options, Options)
+    budget, timeout = DEFAULTS[command]
+    project = project_of(options.get("project"))
+    given: dict[str, Any] = dict(options)
+    passed_on = ("max_conjectures", "max_refinements", "critic", "detailer")
+    defaults = validated(
+        budget_usd=budget,
+        timeout=timeout,
+        prover=prover_of(options.get("prover"), path),
+        project=project and str(project),
+        interactive=options.get("user") is not None,
+        **{name: given[name] for name in passed_on if name in given},
+        **_models(options),
+    )
+    settings = with_limits(defaults, options)
+    # The default model's price is left until it is needed, since the price list takes a while to load.
+    if settings.model and (settings.roles or settings.provider == "openai" or _named(options)):
+        from agentic_research.llm.prices import Price
+
+        for model in (settings.model, *settings.roles.values()):
+            Price(settings, model)
+    return settings
+
+
+def with_limits(settings: Settings, options: ResumeOptions) -> Settings:
+    """Put in the budget and the time-out, if they are given."""
+    values = settings.model_dump()
+    if (budget := options.get("budget")) is not None:
+        values |= {"budget_usd": budget}
+    if (timeout := options.get("timeout")) is not None:
+        values |= {"timeout": timeout, "timeout_stated": True}
+    return validated(**values)
+
+
+def validated(**values: object) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise BadInput(f"Bad {fault['loc'][0]} {fault['input']!r}: {fault['msg']}.") from error
+
+
+def _named(options: Options) -> bool:
+    return bool(options.get("model") or os.environ.get("AGENTIC_RESEARCH_MODEL"))
+
+
+def _models(options: Options) -> dict[str, object]:
+    if options.get("no_model"):
+        return {}
+    provider = provider_of(options.get("provider"))
+    if not (catalog.is_set_up(provider) or options.get("model") or options.get("roles")):
+        return {}
+    catalog.require(provider)
+    model = model_of(provider, options.get("model"))
+    prices = {name or model: rates for name, rates in options.get("prices", {}).items()}
+    return {"provider": provider, "model": model, "roles": options.get("roles", {}), "prices": prices}

@@ -1,0 +1,158 @@
+"""What the public functions do. Arguments are read in the caller's thread, and the rest on the host's."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from agentic_research.api.host import host
+from agentic_research.api.inputs import Source, read_input
+from agentic_research.api.options import (
+    Options,
+    ProverOptions,
+    ResumeOptions,
+    project_of,
+    prover_of,
+    refuse_unknown,
+    settings_of,
+    with_limits,
+)
+from agentic_research.models.errors import BadInput, ResearchError
+from agentic_research.models.proof import Verification
+from agentic_research.models.request import Command, Request
+from agentic_research.models.result import Progress, Result
+from agentic_research.models.spend import Spend
+from agentic_research.storage.runs import Run, default_store
+
+if TYPE_CHECKING:
+    from agentic_research.llm.meter import Cap
+    from agentic_research.llm.model import Model
+    from agentic_research.provers.backend import ProverBackend
+
+Consent = Callable[[str], Awaitable[bool]]
+VERIFY_SECONDS = 600
+
+
+def start(command: Command, source: Source, options: Options) -> Coroutine[Any, Any, Result]:
+    given = read_input(source)
+    request = Request(
+        command=command,
+        text=given.text,
+        path=str(given.path) if given.path else None,
+        theorem=given.theorem,
+        settings=settings_of(command, options, given.path),
+    )
+    store = default_store()
+
+    async def work() -> Result:
+        prover = await prover_for(request, store, options)
+        with Run.create(store, request) as run:
+            return await perform(run, prover, options, _consent(request, options))
+
+    return work()
+
+
+def resume(session_id: str, options: ResumeOptions) -> Coroutine[Any, Any, Result]:
+    refuse_unknown(options, ResumeOptions)
+    store = default_store()
+
+    async def work() -> Result:
+        with Run.open(store, session_id) as run:
+            request = run.request.model_copy(update={"settings": with_limits(run.request.settings, options)})
+            if request.settings.interactive and not options.get("user"):
+                raise BadInput("This run is interactive, so resume it on a terminal, or with a `user`.")
+            spent = sum(call.charge_usd for call in run.journal.calls())
+            if options.get("budget") is not None and request.settings.budget_usd < spent:
+                raise BadInput(f"The budget is for the whole run, which has already used ${spent:.4f}.")
+            prover = await prover_for(request, store, options)
+            run.restart(request)
+            return await perform(run, prover, options, _consent(request, options))
+
+    return work()
+
+
+def verify(challenge: Source, solution: Source, options: ProverOptions) -> Coroutine[Any, Any, Verification]:
+    refuse_unknown(options, ProverOptions)
+    asked, offered = read_input(Path(challenge)), read_input(Path(solution))
+    name, project = prover_of(options.get("prover"), asked.path), project_of(options.get("project"))
+    near = Path(challenge).absolute().parent
+    seconds = options.get("timeout") or VERIFY_SECONDS
+
+    async def work() -> Verification:
+        prover = await host().prover(name, project, near, options.get("confirm") or _agree)
+        try:
+            async with asyncio.timeout(seconds):
+                return await prover.verify(asked.text, offered.text)
+        except TimeoutError:
+            return Verification(accepted=False, reason=f"The time-out of {seconds:g} s ran out.")
+
+    return work()
+
+
+async def prover_for(request: Request, store: Path, options: ResumeOptions) -> "ProverBackend":
+    """Give the warm prover. This may install it, so it comes before the time-out starts."""
+    near = Path(request.path).parent if request.path else store.parent
+    project = project_of(request.settings.project)
+    return await host().prover(request.settings.prover, project, near, options.get("confirm") or _agree)
+
+
+async def perform(
+    run: Run,
+    prover: "ProverBackend",
+    options: ResumeOptions,
+    consent: Consent | None,
+    shared: "Cap | None" = None,
+) -> Result:
+    """Conduct a run and store its result."""
+    # Imported once the prover is starting, so that the two overlap.
+    from agentic_research.orchestrator.session import conduct
+
+    settings = run.request.settings
+    watcher = _Watcher(options.get("on_progress"))
+    models: AbstractAsyncContextManager[Model | None] = nullcontext()
+    if settings.model:
+        from agentic_research.llm import model as llm
+
+        models = llm.Model(settings, run.journal, shared=shared, consent=consent, on_spend=watcher.spent)
+    async with models as model:
+        try:
+            result = await conduct(
+                run, prover, model, watcher.moved, options.get("user") if settings.interactive else None
+            )
+        except ResearchError as error:
+            if run.discard_if_empty():
+                raise
+            kept = f"`agentic-research status {run.session_id}` shows what the run has spent and found."
+            raise type(error)(f"{error}\n{kept}") from error
+        run.finish(result)
+    return result
+
+
+class _Watcher:
+    """Tells of progress at each new stage, and again at each bill."""
+
+    def __init__(self, on_progress: Callable[[Progress], None] | None) -> None:
+        self._tell = on_progress
+        self._last: Progress | None = None
+
+    def moved(self, progress: Progress) -> None:
+        self._last = progress
+        if self._tell:
+            self._tell(progress)
+
+    def spent(self, spend: Spend) -> None:
+        if self._last:
+            self.moved(self._last.model_copy(update={"cost_usd": spend.cost_usd}))
+
+
+def _agree(_: str) -> bool:
+    return True
+
+
+def _consent(request: Request, options: ResumeOptions) -> Consent | None:
+    confirm = options.get("confirm")
+    return (
+        partial(asyncio.to_thread, confirm) if confirm and request.command in ("prove", "research") else None
+    )

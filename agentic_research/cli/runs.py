@@ -1,0 +1,198 @@
+"""The commands that do mathematics, and those that look at stored runs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from agentic_research.cli import exits
+from agentic_research.cli import options as option
+
+if TYPE_CHECKING:
+    from agentic_research.models.result import Result
+
+# A claim may start with a minus sign, and is then no option.
+_TAKES_TEXT = {"ignore_unknown_options": True}
+
+
+def _text(name: str) -> Callable[[Any], Any]:
+    def one_argument(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> str:
+        for word in words:
+            if word.startswith("--") and " " not in word:
+                raise click.NoSuchOption(word)
+        if len(words) > 1:
+            raise click.BadParameter("put it in single quotes, so that the shell passes it on whole.")
+        return words[0]
+
+    return click.argument("source", metavar=name, nargs=-1, required=True, callback=one_argument)
+
+
+@click.command(context_settings=_TAKES_TEXT)
+@option.together(_text("IDEA"), option.of_a_run, option.interactive)
+@option.together(option.max_conjectures, option.max_refinements, option.of_proving)
+def research(**options: Any) -> int:
+    """Settle an idea: conjecture, refute, repair and prove.
+
+    IDEA is text, a file's path, or - for standard input. Defaults: $20, 30 minutes.
+    """
+    return _run("research", **options)
+
+
+@click.command(context_settings=_TAKES_TEXT)
+@option.together(_text("IDEA"), option.of_a_run, option.interactive, option.max_conjectures)
+def explore(**options: Any) -> int:
+    """Propose conjectures about an idea.
+
+    IDEA is text, a file's path, or - for standard input. Defaults: $2, 5 minutes.
+    """
+    return _run("explore", **options)
+
+
+@click.command(context_settings=_TAKES_TEXT)
+@option.together(_text("CONJECTURE"), option.of_a_run, option.interactive)
+def formalize(**options: Any) -> int:
+    """State a conjecture formally, and judge the statement.
+
+    CONJECTURE is text, a file's path, or - for standard input. Defaults: $3, 5 minutes.
+    """
+    return _run("formalize", **options)
+
+
+@click.command(context_settings=_TAKES_TEXT)
+@option.together(_text("STATEMENT"), option.of_a_run, option.interactive)
+def check(**options: Any) -> int:
+    """Search for a counterexample.
+
+    STATEMENT is text, a file's path, File.lean:name, or - for standard input. Defaults: $2, 1 minute.
+    """
+    return _run("check", **options)
+
+
+@click.command(context_settings=_TAKES_TEXT)
+@option.together(_text("STATEMENT"), option.write, option.of_a_run, option.interactive, option.of_proving)
+def prove(**options: Any) -> int:
+    """Prove a statement, or each sorry in a file.
+
+    STATEMENT is text, a file's path, File.lean:name, or - for standard input. Defaults: $10, 10 minutes.
+    """
+    return _run("prove", **options)
+
+
+@click.command()
+@click.argument("session_id", required=False)
+@click.option("--list", "listing", is_flag=True, help="List the stored runs, newest first.")
+@option.together(option.as_json, option.budget, option.timeout, option.yes, option.write)
+def resume(session_id: str | None, listing: bool, **options: Any) -> int:
+    """Go on with a run that stopped early.
+
+    No recorded answer is bought again. --budget is the new cap for the whole run.
+    """
+    if listing == bool(session_id):
+        raise click.UsageError("Give either a SESSION_ID or --list.")
+    if session_id:
+        return _run("resume", session_id, **options)
+    from agentic_research.storage.runs import default_store, sessions
+
+    found = sessions(default_store())
+    listed = [each.model_dump(mode="json", exclude={"results", "stages"}) for each in found]
+    exits.show(options["as_json"], {"sessions": listed}, lambda view, to: view.show_sessions(to, found))
+    return 0
+
+
+@click.command()
+@click.argument("session_id", required=False)
+@option.as_json
+def status(session_id: str | None, as_json: bool) -> int:
+    """Show a run's stage, cost and results. By default, the latest."""
+    from agentic_research.storage.runs import default_store, session, sessions
+
+    found = [session(default_store(), session_id)] if session_id else sessions(default_store())
+    if found:
+        exits.show(as_json, found[0], lambda view, to: view.show_session(to, found[0]))
+    else:
+        exits.show(as_json, {"session_id": None}, lambda view, to: view.show_sessions(to, []))
+    return 0
+
+
+@click.command()
+@click.argument("challenge_file")
+@click.argument("solution_file")
+@option.together(option.as_json, option.timeout, option.yes, option.prover, option.project)
+def verify(challenge_file: str, solution_file: str, as_json: bool, yes: bool, **options: Any) -> int:
+    """Check that a solution proves a challenge's very statements."""
+    from agentic_research import api
+    from agentic_research.cli.dialogue import Dialogue
+
+    with Dialogue(yes=yes) as dialogue:
+        answer = api.verify(challenge_file, solution_file, confirm=dialogue.agree, **options)
+    exits.show(as_json, answer, lambda view, to: view.show_verification(to, answer))
+    return 0 if answer.accepted else 1
+
+
+@click.command("eval")
+@click.option("--problems", type=Path, required=True, metavar="FILE.jsonl", help="One problem on each line.")
+@click.option("--mode", type=click.Choice(["prove", "refute", "conjecture", "research"]), default="prove")
+@click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="How many problems at once (1).")
+@click.option("--output", type=Path, metavar="FILE.jsonl", help="Where to write a row for each problem.")
+@option.together(option.of_a_run, option.max_conjectures, option.max_refinements, option.of_proving)
+def evaluate(
+    problems: Path, mode: str, jobs: int, output: Path | None, as_json: bool, yes: bool, **options: Any
+) -> int:
+    """Run a file of problems.
+
+    A problem has an id, with a header and a statement or with an idea. --timeout is for each problem,
+    and --budget ($20) for all of them.
+    """
+    from agentic_research.cli.dialogue import Dialogue
+    from agentic_research.eval import runner
+
+    with Dialogue(yes=yes) as dialogue:
+        chosen: Any = options | {"confirm": dialogue.agree, "on_progress": dialogue.tell}
+        done = runner.evaluate(problems, mode, output, jobs, chosen)
+    exits.show(as_json, done, lambda view, to: to.print(view.plain(done.summary), soft_wrap=True))
+    return exits.code(done.status, done.status == "complete")
+
+
+def _run(
+    command: str,
+    source: str,
+    *,
+    as_json: bool,
+    yes: bool,
+    interactive: bool = False,
+    write: bool = False,
+    **options: Any,
+) -> int:
+    from agentic_research import api
+    from agentic_research.api.inputs import names_source_file
+    from agentic_research.cli.dialogue import Dialogue
+
+    if write and command == "prove" and not names_source_file(source):
+        raise click.UsageError("--write needs the path of a prover's source file, such as File.lean.")
+    with Dialogue(yes=yes) as dialogue:
+        if interactive and not dialogue.on_terminal:
+            raise click.UsageError("--interactive needs a terminal.")
+        user = dialogue if interactive or (command == "resume" and dialogue.on_terminal) else None
+        call = getattr(api, command)
+        result: Result = call(source, confirm=dialogue.agree, on_progress=dialogue.tell, user=user, **options)
+    from agentic_research.orchestrator.session import wanted
+
+    edit = api.edit(result)
+    try:
+        if edit and write:
+            edit.write()
+    except api.BadInput as error:
+        click.echo(f"Error: {error}", err=True)
+        _show(result, as_json, edit.diff if edit else None, {"written": False, "error": str(error)})
+        return error.exit_code
+    _show(result, as_json, edit.diff if edit else None, {"written": bool(edit and write)})
+    return exits.code(result.status, wanted(result))
+
+
+def _show(result: "Result", as_json: bool, diff: str | None, more: dict[str, object]) -> None:
+    fields = result.model_dump(mode="json") | {"diff": diff} | more
+    exits.show(as_json, fields, lambda view, to: view.show_result(to, result, diff, bool(more["written"])))
+
+
+COMMANDS = (research, explore, formalize, check, prove, verify, resume, status, evaluate)

@@ -1,0 +1,1 @@
+"""Running many problems and recording how each went."""

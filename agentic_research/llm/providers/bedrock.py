@@ -1,0 +1,38 @@
+"""Claude on Amazon Bedrock. A model is a foundation model's id or a cross-region inference profile's."""
+
+import asyncio
+
+import anthropic
+import boto3
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+
+from agentic_research.llm.providers.anthropic import Claude
+from agentic_research.llm.wire import Failure
+
+
+class Bedrock(Claude):
+    async def models(self) -> list[str]:
+        try:
+            return await asyncio.to_thread(self._profiles)
+        except (BotoCoreError, ClientError) as error:
+            raise Failure(str(error), lost=False, status=401) from error
+
+    def _profiles(self) -> list[str]:
+        once = Config(retries={"total_max_attempts": 1})
+        service = boto3.Session().client("bedrock", region_name=self._client.aws_region, config=once)
+        pages = service.get_paginator("list_inference_profiles").paginate()
+        return [
+            name
+            for name in pages.search("inferenceProfileSummaries[].inferenceProfileId")
+            if "claude" in name
+        ]
+
+
+def connect() -> Bedrock:
+    try:
+        client = anthropic.AsyncAnthropicBedrock(max_retries=0)
+    except (ValueError, BotoCoreError) as error:
+        raise Failure(str(error), lost=False, status=401) from error
+    # The SDK raises RuntimeError when it finds no credentials to sign with.
+    return Bedrock(client, BotoCoreError, ClientError, RuntimeError)

@@ -1,0 +1,191 @@
+"""Results for a terminal. All text is put in as `Text`, so none of it is ever read as markup."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from agentic_research.models.proof import Verification
+from agentic_research.models.prover import Health
+from agentic_research.models.result import Outcome, Result
+from agentic_research.models.session import Session
+
+COLOURS = {"proved": "green", "disproved": "red", "conditional": "yellow", "open": "blue"}
+ENDINGS = {
+    "complete": "Complete",
+    "budget_exhausted": "Out of budget",
+    "timed_out": "Out of time",
+    "halted": "Halted",
+    "interrupted": "Interrupted",
+    "running": "Running",
+    "unreadable": "Unreadable",
+}
+LABEL = 13
+MOST_LINES = 12
+"""Of a formal statement with its definitions. The certificate and `--json` have all of it."""
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Make text safe to show: a control character could rewrite what is on the screen."""
+    return Text(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", str(text)), style)
+
+
+def one_line(text: str, style: str = "") -> Text:
+    line = plain(" ".join(text.split()), style)
+    line.no_wrap, line.overflow = True, "ellipsis"
+    return line
+
+
+def dollars(usd: float) -> str:
+    return f"${usd:.4f}" if 0 < usd < 0.1 else f"${usd:.2f}"
+
+
+def show_result(console: Console, result: Result, diff: str | None = None, written: bool = False) -> None:
+    stopped = result.status not in ("complete", "interrupted")
+    found, why = (result.notes[:-1], result.notes[-1:]) if stopped else (result.notes, ())
+    for note in found:
+        console.print(plain(note))
+    if found:
+        console.print()
+    _outcomes(console, result.results, result.command)
+    if diff:
+        _diff(console, diff)
+        console.print("The file now holds the proofs." if written else "--write puts this in the file.")
+    for note in why:
+        console.print(plain(note, "yellow"))
+    console.print(plain(f"{ENDINGS[result.status]} after {result.seconds:.1f} s, {_cost(result)}.", "dim"))
+    _how_to_resume(console, result)
+
+
+def show_session(console: Console, session: Session) -> None:
+    _row(console, "run", session.session_id)
+    _row(console, session.command, _last_lines(session.text))
+    _row(console, "started", f"{session.started.astimezone():%Y-%m-%d %H:%M:%S}")
+    _row(
+        console,
+        "status",
+        f"{ENDINGS[session.status]}, {_cost(session)} of a {dollars(session.budget_usd)} budget",
+    )
+    if not session.results:
+        _row(console, "stages", ", ".join(f"{name}: {stage}" for name, stage in session.stages))
+        for path in session.certificates:
+            _path(console, "certificate", path)
+    console.print()
+    _outcomes(console, session.results, session.command)
+    _how_to_resume(console, session)
+
+
+def show_sessions(console: Console, sessions: Sequence[Session]) -> None:
+    if not sessions:
+        console.print("No run is stored under this folder.")
+    for each in sessions:
+        start = f"{each.session_id}  {ENDINGS[each.status]:13} {dollars(each.cost_usd):>7}  {each.command:9} "
+        line = plain(start) + one_line(each.text or " ".join(each.notes))
+        console.print(line, no_wrap=True, overflow="ellipsis")
+
+
+def show_verification(console: Console, verification: Verification) -> None:
+    if verification.accepted:
+        _row(console, "ACCEPTED", ", ".join(verification.theorems), "bold green")
+        _row(console, "axioms", ", ".join(verification.axioms) or "none")
+    else:
+        _row(console, "REJECTED", verification.reason, "bold red")
+
+
+def show_health(
+    console: Console, provers: Mapping[str, Health], model: Mapping[str, str | None] | None = None
+) -> None:
+    for name, health in provers.items():
+        _row(console, name, health.version or "not found", "bold green" if health.path else "bold red")
+        _path(console, "path", health.path)
+        _row(console, "found by", health.origin)
+        _path(console, "project", health.project)
+        _row(console, "libraries", ", ".join(health.libraries))
+        _row(console, "confinement", "\n".join(health.confinement))
+        _rows(console, "problem", health.problems, "yellow")
+    if model:
+        _row(console, "model", f"{model['id']} on {model['provider']}" if model["id"] else "none", "bold")
+        _row(console, "note", model["problem"])
+
+
+def show_models(console: Console, models: Mapping[str, tuple[float, float] | None]) -> None:
+    table = Table("model", "$/M input", "$/M output", box=None, pad_edge=False)
+    table.columns[0].overflow = "fold"
+    for name, rates in models.items():
+        table.add_row(plain(name), *(f"{rate:g}" for rate in rates) if rates else ("not known", ""))
+    console.print(table)
+
+
+def _diff(console: Console, diff: str) -> None:
+    for line in diff.split("\n"):
+        console.print(plain(line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")), soft_wrap=True)
+    console.print()
+
+
+def _outcomes(console: Console, outcomes: Sequence[Outcome], command: str) -> None:
+    for outcome in outcomes:
+        style = "bold yellow" if outcome.dissent else f"bold {COLOURS[outcome.verdict]}"
+        _row(console, outcome.verdict.upper(), _last_lines(outcome.statement), style, "bold")
+        if outcome.dissent:
+            warning = "This is about the formal statement below, which may not say the same:"
+            _rows(console, "WARNING", (warning, *outcome.dissent), "bold yellow")
+        _rows(console, "only if", outcome.assumes, "bold yellow")
+        if outcome.witness:
+            values = ", ".join(f"{name} = {value}" for name, value in outcome.witness.items())
+            _row(console, "witness", values + ("" if outcome.verdict == "disproved" else " (not certified)"))
+        _row(console, "refines", outcome.parent and _last_lines(outcome.parent))
+        _rows(console, "taking", outcome.choices)
+        if outcome.formal and not outcome.formal.strip().endswith(outcome.statement):
+            whole = command == "formalize" or outcome.dissent
+            _row(console, "formally", outcome.formal.strip() if whole else _last_lines(outcome.formal))
+        _row(console, "which says", outcome.reading)
+        if outcome.confidence is not None and outcome.verdict == "open":
+            _row(console, "estimate", f"{outcome.confidence:.0%} likely, {outcome.difficulty or 'unrated'}")
+        _rows(console, "note", outcome.notes)
+        _path(console, "certificate", outcome.certificate)
+        console.print()
+
+
+def _last_lines(text: str) -> str:
+    lines = text.strip().split("\n")
+    return "\n".join(lines if len(lines) <= MOST_LINES else ["…", *lines[-MOST_LINES:]])
+
+
+def _cost(run: Result | Session) -> str:
+    calls = f"{run.model_calls} model call{'s' * (run.model_calls != 1)}"
+    lost = (
+        f" (and up to {dollars(run.cost_unconfirmed_usd)} for lost answers)"
+        if run.cost_unconfirmed_usd
+        else ""
+    )
+    return f"{calls}, {dollars(run.cost_usd)}{lost}"
+
+
+def _how_to_resume(console: Console, run: Result | Session) -> None:
+    if run.status not in ("complete", "running"):
+        more = {"budget_exhausted": " --budget USD", "timed_out": " --timeout SECONDS"}.get(run.status, "")
+        console.print(plain(f"To go on: agentic-research resume {run.session_id}{more}"), soft_wrap=True)
+
+
+def _rows(console: Console, label: str, values: Iterable[str], style: str = "dim") -> None:
+    _row(console, label, "\n".join(values), style)
+
+
+def _row(console: Console, label: str, value: str | None, style: str = "dim", value_style: str = "") -> None:
+    """Print a label, and a value that wraps beside it."""
+    if not value:
+        return
+    for line in plain(value, value_style).wrap(console, max(20, console.width - LABEL), overflow="fold"):
+        line.rstrip()
+        console.print(Text.assemble((label.ljust(LABEL), style), line), soft_wrap=True)
+        label = ""
+
+
+def _path(console: Console, label: str, path: str | None) -> None:
+    """Print a path unbroken, so that it can be copied."""
+    if path:
+        shown = Path(path).relative_to(Path.cwd()) if Path(path).is_relative_to(Path.cwd()) else path
+        console.print(Text.assemble((label.ljust(LABEL), "dim"), plain(shown)), soft_wrap=True)
