@@ -49,7 +49,13 @@ def start(command: Command, source: Source, options: Options) -> Coroutine[Any, 
     async def work() -> Result:
         prover = await prover_for(request, store, options)
         with Run.create(store, request) as run:
-            return await perform(run, prover, options, _consent(request, options))
+            try:
+                return await perform(run, prover, options, _consent(request, options))
+            except ResearchError as error:
+                if run.discard_if_empty():
+                    raise
+                kept = f"`agentic-research status {run.session_id}` shows what the run has spent and found."
+                raise type(error)(f"{error}\n{kept}") from error
 
     return work()
 
@@ -117,15 +123,8 @@ async def perform(
 
         models = llm.Model(settings, run.journal, shared=shared, consent=consent, on_spend=watcher.spent)
     async with models as model:
-        try:
-            result = await conduct(
-                run, prover, model, watcher.moved, options.get("user") if settings.interactive else None
-            )
-        except ResearchError as error:
-            if run.discard_if_empty():
-                raise
-            kept = f"`agentic-research status {run.session_id}` shows what the run has spent and found."
-            raise type(error)(f"{error}\n{kept}") from error
+        user = options.get("user") if settings.interactive else None
+        result = await conduct(run, prover, model, watcher.moved, user)
         run.finish(result)
     return result
 
