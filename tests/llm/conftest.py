@@ -5,7 +5,7 @@ from tenacity import wait_none
 from agentic_research.llm import breaker, model
 from agentic_research.models.request import Request, Settings
 from agentic_research.storage.runs import Run
-from tests.scripted import Scripted
+from tests.fixtures import server  # noqa: F401
 
 QUESTION = "{% block system %}You count.{% endblock %}{% block user %}{{ question }}{% endblock %}"
 
@@ -17,14 +17,6 @@ def quick_and_templated(monkeypatch):
     monkeypatch.setattr(
         templates, "loader", ChoiceLoader([DictLoader({"count.j2": QUESTION}), templates.loader])
     )
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with Scripted() as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        yield server
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+from tests.fixtures import server  # noqa: F401
