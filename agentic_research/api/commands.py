@@ -39,7 +39,7 @@ def prove(statement: Source, **options: Unpack[Options]) -> Result:
 
 
 def verify(challenge: Source, solution: Source, **options: Unpack[ProverOptions]) -> Verification:
-    """Say whether a solution file proves the very statements of a challenge file."""
+    """Say whether a solution proves the very statements of a challenge. Each is source text or a path."""
     return wait(work.verify(challenge, solution, options))
 
 

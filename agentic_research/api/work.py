@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -81,9 +80,9 @@ def resume(session_id: str, options: ResumeOptions) -> Coroutine[Any, Any, Resul
 
 def verify(challenge: Source, solution: Source, options: ProverOptions) -> Coroutine[Any, Any, Verification]:
     refuse_unknown(options, ProverOptions)
-    asked, offered = read_input(Path(challenge)), read_input(Path(solution))
+    asked, offered = read_input(challenge), read_input(solution)
     name, project = prover_of(options.get("prover"), asked.path), project_of(options.get("project"))
-    near = Path(challenge).absolute().parent
+    near = asked.path.parent if asked.path else Path.cwd()
     seconds = options.get("timeout") or VERIFY_SECONDS
 
     async def work() -> Verification:
@@ -152,6 +151,6 @@ def _agree(_: str) -> bool:
 
 def _consent(request: Request, options: ResumeOptions) -> Consent | None:
     confirm = options.get("confirm")
-    return (
-        partial(asyncio.to_thread, confirm) if confirm and request.command in ("prove", "research") else None
-    )
+    if confirm is None or request.command not in ("prove", "research"):
+        return None
+    return lambda question: asyncio.to_thread(confirm, question)

@@ -116,10 +116,10 @@ def status(session_id: str | None, as_json: bool) -> int:
 
 
 @click.command()
-@click.argument("challenge_file")
-@click.argument("solution_file")
+@click.argument("challenge_file", type=Path)
+@click.argument("solution_file", type=Path)
 @option.together(option.as_json, option.timeout, option.yes, option.prover, option.project)
-def verify(challenge_file: str, solution_file: str, as_json: bool, yes: bool, **options: Any) -> int:
+def verify(challenge_file: Path, solution_file: Path, as_json: bool, yes: bool, **options: Any) -> int:
     """Check that a solution proves a challenge's very statements."""
     from agentic_research import api
     from agentic_research.cli.dialogue import Dialogue

@@ -20,7 +20,7 @@ class Claude:
 
     def __init__(self, client: Any, *credential_errors: type[Exception], regional: bool = False) -> None:
         self._client = client
-        self._errors = (anthropic.CredentialsError, *credential_errors)
+        self._errors: tuple[type[Exception], ...] = (anthropic.CredentialsError, *credential_errors)
         self._regional = regional
 
     async def send(self, prompt: Prompt) -> Reply:

@@ -51,8 +51,9 @@ class Vertex:
         return await _look_up(self._listed)
 
     async def close(self) -> None:
-        for connection in (self._claude, *self._endpoints.values()):
-            await connection.close()
+        await self._claude.close()
+        for endpoint in self._endpoints.values():
+            await endpoint.close()
 
     def _deployed(self, name: str, region: str) -> "Chat":
         import openai
@@ -116,7 +117,7 @@ def connect() -> Vertex:
     credentials: Any
     project = None
     if token := os.environ.get("CLOUDSDK_AUTH_ACCESS_TOKEN"):
-        credentials = Credentials(token)
+        credentials = Credentials(token)  # type: ignore[no-untyped-call]
     else:
         try:
             credentials, project = google.auth.default(
