@@ -1,5 +1,6 @@
 """The commands that do mathematics, and those that look at stored runs."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,15 +13,15 @@ from agentic_research.cli import options as option
 if TYPE_CHECKING:
     from agentic_research.models.result import Result
 
-# A claim may start with a minus sign, and is then no option.
-_TAKES_TEXT = {"ignore_unknown_options": True}
+# A claim may start with a minus sign. Any one-letter option would be picked out of it, so there are none.
+_TAKES_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 def _text(name: str) -> Callable[[Any], Any]:
-    def one_argument(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> str:
+    def one_argument(context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> str:
         for word in words:
-            if word.startswith("--") and " " not in word:
-                raise click.NoSuchOption(word)
+            if re.fullmatch(r"--\S+|-[a-z]", word):
+                raise click.NoSuchOption(word, ctx=context)
         if len(words) > 1:
             raise click.BadParameter("put it in single quotes, so that the shell passes it on whole.")
         return words[0]

@@ -44,9 +44,9 @@ class Journal:
             )
         try:
             with self._explained():
-                # Free work can be done again, so only paid work waits for the disk: see `reserve`.
-                self._db.execute("PRAGMA synchronous = OFF")
                 if create:
+                    # Free work can be done again, so a new run waits for the disk only once it pays.
+                    self._db.execute("PRAGMA synchronous = OFF")
                     self._db.executescript(_TABLES)
                 self._check_format()
         except ResearchError:

@@ -93,7 +93,8 @@ class Run:
         )
         with _writing(path):
             path.parent.mkdir(exist_ok=True)
-            write_atomically(path, content)
+            if not path.exists() or path.read_bytes() != content:
+                write_atomically(path, content)
         return path
 
 

@@ -41,6 +41,10 @@ def test_a_counterexample_is_not_the_wanted_answer():
     assert done.returncode == 1 and "DISPROVED" in done.stdout and "n = 7" in done.stdout
 
 
+def test_a_claim_may_start_with_a_minus_sign():
+    assert run_json("formalize", "-h*y = y*(-h)")[1]["results"][0]["statement"] == "-h*y = y*(-h)"
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [

@@ -24,25 +24,13 @@ class Claude:
         self._regional = regional
 
     async def send(self, prompt: Prompt) -> Reply:
-        message = None
         with failures.translated(anthropic, *self._errors):
             async with self._client.messages.stream(**_parameters(prompt)) as stream:
-                async for event in stream:
-                    if event.type == "message_stop":
-                        message = event.message
-        if message is None:
-            raise failures.cut_off()
-        billed = message.usage
-        read, written = billed.cache_read_input_tokens or 0, billed.cache_creation_input_tokens or 0
-        usage = Usage(
-            input_tokens=billed.input_tokens + read + written,
-            output_tokens=billed.output_tokens,
-            cache_read_tokens=read,
-            cache_write_tokens=written,
-            regional=self._regional or billed.inference_geo == "us",
-        )
-        text = "".join(block.text for block in message.content if block.type == "text")
-        return Reply(text=text, stop=_STOPS.get(message.stop_reason, "done"), usage=usage)
+                with failures.streaming():
+                    ends = [event.message async for event in stream if event.type == "message_stop"]
+                    if not ends:
+                        raise EOFError(failures.CUT_OFF)
+                    return _reply(ends[0], self._regional)
 
     async def models(self) -> list[str]:
         with failures.translated(anthropic, *self._errors):
@@ -50,6 +38,20 @@ class Claude:
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _reply(message: anthropic.types.Message, regional: bool) -> Reply:
+    billed = message.usage
+    read, written = billed.cache_read_input_tokens or 0, billed.cache_creation_input_tokens or 0
+    usage = Usage(
+        input_tokens=billed.input_tokens + read + written,
+        output_tokens=billed.output_tokens,
+        cache_read_tokens=read,
+        cache_write_tokens=written,
+        regional=regional or billed.inference_geo == "us",
+    )
+    text = "".join(block.text for block in message.content if block.type == "text")
+    return Reply(text=text, stop=_STOPS.get(message.stop_reason, "done"), usage=usage)
 
 
 def _parameters(prompt: Prompt) -> dict[str, Any]:

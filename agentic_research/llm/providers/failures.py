@@ -1,6 +1,5 @@
-"""The errors of the anthropic and openai SDKs, which are built alike, as `Failure`."""
+"""The errors of the anthropic and openai SDKs, which are built alike, as a `Failure`."""
 
-import json
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,8 +14,16 @@ _UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx
 _UNSENDABLE = (httpx2.UnsupportedProtocol, httpx2.LocalProtocolError)
 
 
-def cut_off() -> Failure:
-    return Failure("the answer's stream ended before the answer did", lost=True)
+CUT_OFF = "it ended before the answer did"
+
+
+@contextmanager
+def streaming() -> Iterator[None]:
+    """Once an answer has begun, whatever goes wrong may have been billed."""
+    try:
+        yield
+    except Exception as error:
+        raise Failure(f"the answer's stream broke off: {error}", lost=True) from error
 
 
 @contextmanager
@@ -25,8 +32,6 @@ def translated(sdk: ModuleType, *credential_errors: type[Exception]) -> Iterator
     try:
         yield
     except sdk.APIStatusError as error:
-        if error.status_code < 400:
-            raise Failure(f"the answer's stream broke off: {error.message}", lost=True) from error
         message = f"HTTP {error.status_code}: {getattr(error, 'api_message', None) or error.message}"[:500]
         wait = _retry_after(error.response.headers)
         raise Failure(message, lost=False, status=error.status_code, retry_after=wait) from error
@@ -35,8 +40,8 @@ def translated(sdk: ModuleType, *credential_errors: type[Exception]) -> Iterator
         if cause is None or isinstance(cause, _UNSENDABLE):
             raise Failure(f"its address or key is malformed ({error})", lost=False, status=400) from error
         raise Failure(f"{error.request.url.host}: {error}", lost=not isinstance(cause, _UNSENT)) from error
-    except (sdk.APIError, httpx2.HTTPError, json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise Failure(f"the answer's stream broke off: {error}", lost=True) from error
+    except sdk.APIError as error:
+        raise Failure(str(error), lost=True) from error
     except credential_errors as error:
         raise Failure(str(error), lost=False, status=401) from error
 

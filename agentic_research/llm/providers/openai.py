@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import openai
+from openai.types.chat import ChatCompletionChunk
 
 from agentic_research.llm.providers import failures
 from agentic_research.llm.wire import Prompt, Reply, Usage
@@ -20,19 +21,10 @@ class Chat:
         self._errors = credential_errors
 
     async def send(self, prompt: Prompt) -> Reply:
-        text, stop, usage, refused = [], None, None, False
         with failures.translated(openai, *self._errors):
             async with await self._client.chat.completions.create(**self._parameters(prompt)) as stream:
-                async for chunk in stream:
-                    usage = _usage(chunk.usage) if chunk.usage else usage
-                    for choice in chunk.choices or ():
-                        stop = choice.finish_reason or stop
-                        if choice.delta:
-                            text.append(choice.delta.content or "")
-                            refused = refused or bool(choice.delta.refusal)
-        if stop is None:
-            raise failures.cut_off()
-        return Reply(text="".join(text), stop="refused" if refused else _STOPS.get(stop, "done"), usage=usage)
+                with failures.streaming():
+                    return _reply([chunk async for chunk in stream])
 
     async def models(self) -> list[str]:
         with failures.translated(openai, *self._errors):
@@ -55,6 +47,19 @@ class Chat:
             form = {"name": "answer", "schema": prompt.form}
             parameters["response_format"] = {"type": "json_schema", "json_schema": form}
         return parameters
+
+
+def _reply(chunks: list[ChatCompletionChunk]) -> Reply:
+    choices = [choice for chunk in chunks for choice in chunk.choices or ()]
+    reasons = [choice.finish_reason for choice in choices if choice.finish_reason]
+    if not reasons:
+        raise EOFError(failures.CUT_OFF)
+    deltas = [choice.delta for choice in choices if choice.delta]
+    return Reply(
+        text="".join(delta.content or "" for delta in deltas),
+        stop="refused" if any(delta.refusal for delta in deltas) else _STOPS.get(reasons[-1], "done"),
+        usage=next((_usage(chunk.usage) for chunk in reversed(chunks) if chunk.usage), None),
+    )
 
 
 def _usage(billed: openai.types.CompletionUsage) -> Usage:
