@@ -33,7 +33,8 @@ async def formalize(
 
     `context` and `theorem` are what drew the `objections`, or else what the conjecture grew from.
     """
-    library = await bench.library([*conjecture.queries, conjecture.statement], context)
+    given = context
+    library = await bench.library([*conjecture.queries, conjecture.statement], given)
     preambles = {preamble.name: preamble for preamble in bench.prover.preambles()}
     error = ""
     tested: dict[str, tuple[str, ...]] = {}
@@ -45,7 +46,7 @@ async def formalize(
             "formalize",
             conjecture=conjecture,
             preambles=list(preambles.values()),
-            library=library + await here.near_names(error, context),
+            library=library + await here.near_names(error, given),
             context=context,
             theorem=theorem,
             objections=objections,
