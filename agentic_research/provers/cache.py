@@ -37,7 +37,7 @@ async def make_once(folder: Path, make: Callable[[Path], Awaitable[None]]) -> Pa
                 (folder / ".complete").touch()
     except OSError as error:
         raise Unavailable(
-            f"Cannot write {folder}: {error}. Make room there, or name another folder in AGENTIC_RESEARCH_CACHE."
+            f"Cannot write {folder}: {error}. Make room, or name another folder in AGENTIC_RESEARCH_CACHE."
         ) from error
     return folder
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from agentic_research.models.findings import Audit, Automation, Law, LibraryEntry, Preamble, Refutation
 from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Rejection, Sketch, Verification
 from agentic_research.models.prover import ProverInfo
-from agentic_research.provers.lean import attempts, claims, discovery
+from agentic_research.provers.lean import attempts, claims, composition, discovery
 from agentic_research.provers.lean.gate import Gate
 from agentic_research.provers.lean.session import Session
 
@@ -49,7 +49,8 @@ class LeanBackend:
         return await claims.elaborate(self.session, source, trusted=trusted)
 
     async def attempt(self, claim: Claim, proofs: Sequence[Proof], seconds: float) -> list[Attempt]:
-        return await attempts.attempt(self.session, claim, proofs, seconds)
+        respelled = [composition.citing_hypotheses(claim, proof) for proof in proofs]
+        return await attempts.attempt(self.session, claim, respelled, seconds)
 
     async def automate(self, claim: Claim, seconds: float) -> Automation:
         from agentic_research.provers.lean.automation import automate
@@ -83,14 +84,10 @@ class LeanBackend:
         return await fill(self.session, claim, sketch, proofs)
 
     async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
-        from agentic_research.provers.lean.composition import assume
-
-        return await assume(self.session, claim, hypotheses)
+        return await composition.assume(self.session, claim, hypotheses)
 
     async def discharge(self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
-        from agentic_research.provers.lean.composition import discharge
-
-        return await discharge(self.session, claim, hypotheses, proof)
+        return await composition.discharge(self.session, claim, hypotheses, proof)
 
     async def audit(self, claim: Claim) -> Audit:
         from agentic_research.provers.lean.audit import audit

@@ -10,6 +10,7 @@ from agentic_research.models.proof import Certificate, Claim, Proof, Rejection
 from agentic_research.models.prover import OutlineEntry
 from agentic_research.provers.lean import claims, mathlib, prelude, splicing
 from agentic_research.provers.lean.gate import Gate
+from agentic_research.provers.lean.lemmas import declared_in, names_in
 from agentic_research.provers.lean.session import Session
 from agentic_research.provers.lean.text import Header, Text, clean, without_comments
 from agentic_research.provers.lean.worker import Failure
@@ -124,8 +125,7 @@ class LeanCursor:
         unsound = [(a, b) for a, b in earlier if b <= start and any(a <= fault < b for fault in faults)]
         shorter = source[: reading.span(entry)[1]]
         for a, b in reversed(unsound):
-            cited = re.search(r"(?:theorem|lemma)\s+([^\s({\[:]+)", without_comments(source)[a:b])
-            if not (cited and re.search(rf"\b{re.escape(cited[1])}(?![\w'])", without_comments(shorter)[b:])):
+            if names_in(shorter[b:]).isdisjoint(declared_in(source[a:b])):
                 shorter = shorter[:a] + shorter[b:].lstrip("\n")
         cut = await self._read(shorter)
         last = {**cut.entries[-1], "name": entry["name"]}
@@ -187,10 +187,10 @@ def _only_in_placeholders(old: str, proof: Proof) -> str | None:
     found = re.fullmatch("(.+?)".join(fixed), proof.body, re.DOTALL)
     if found is None:
         return None
-    body, names = proof.body, set(re.findall(r"(?:theorem|lemma)\s+([^\s({\[:]+)", proof.lemmas))
+    body, names = proof.body, set(declared_in(proof.lemmas))
     for index in range(len(holes), 0, -1):
         (start, end), filling = found.span(index), found[index]
-        if not names.isdisjoint(re.findall(r"[\w.']+", filling)):
+        if not names.isdisjoint(names_in(filling)):
             term = re.match(r"\(?by\b", filling) is not None
             column = start - body.rfind("\n", 0, start) - 1
             own_lines = filling if filling.startswith("\n") else "\n" + " " * column + filling

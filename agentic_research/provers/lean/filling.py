@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from agentic_research.models.proof import Claim, Gap, Proof, Sketch
 from agentic_research.provers.lean import claims, splicing
 from agentic_research.provers.lean.attempts import attempt
-from agentic_research.provers.lean.lemmas import merged
+from agentic_research.provers.lean.lemmas import declared_in, merged
 from agentic_research.provers.lean.session import Session
 
 _SECONDS = 60
@@ -38,7 +38,8 @@ def _cited(gap: Gap, proof: Proof) -> Proof:
 
 def _filled(claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
     own = sketch.proof.lemmas.strip()
-    taken = set(re.findall(r"(?:theorem|lemma|def)\s+([^\s({\[:]+)", claim.source + "\n" + own))
+    taken = declared_in(f"{claim.source}
+{own}")
     lemmas, bodies = merged([proof or Proof(body="by sorry") for proof in proofs], taken)
     body = sketch.proof.body
     pairs = sorted(zip(sketch.gaps, bodies, strict=True), key=lambda pair: -pair[0].start)

@@ -79,7 +79,8 @@ class Gate:
         """The solution, trusted only as far as it repeats the start of the challenge."""
         end = Header.of(solution).end
         rest = solution[end:].lstrip()
-        shared = os.path.commonprefix([challenge[Header.of(challenge).end :].lstrip(), rest])
+        own = challenge[Header.of(challenge).end :].lstrip()
+        shared = os.path.commonprefix([own, rest])  # noqa: RUF071 (these are not paths)
         whole = await self._session.opening(solution)
         trusted_end = len(whole.source) - len(rest) + len(shared)
         text = Text(added=whole.added).then(whole.source[:trusted_end], trusted=True)

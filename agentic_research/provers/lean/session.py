@@ -148,7 +148,7 @@ class Session:
     async def ask(
         self, request: str, text: Text, on_item: Callable[[Any], None] = lambda _: None, **fields: object
     ) -> Any:
-        """Send a request about a text. Raises `Failure`. `on_item` hears again of a request that is resent."""
+        """Send a request about a text. Raises `Failure`. If it is resent, `on_item` hears again."""
         message = {"request": request, "text": text.source, "trusted": text.trusted, **fields}
         return await self._send(self.elaborators, await self.imports(text.source), message, on_item)
 

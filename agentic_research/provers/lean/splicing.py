@@ -4,12 +4,13 @@ import re
 import textwrap
 
 from agentic_research.models.proof import Proof
+from agentic_research.provers.lean.lemmas import citing, commands, declared_in
 from agentic_research.provers.lean.text import without_comments
 
 PLACEHOLDER = re.compile(r"(?<![\w.'])(?:sorry|admit)(?![\w'])")
 
 _STARTS_BLOCK = re.compile(r"(?:^|\bby|=>|·)\s*$")
-_LEMMA = re.compile(r"(?m)^(?:@\[[^\]]*\]\s*)?(?:(?:private|protected)\s+)?(?:theorem|lemma)\s+([^\s({\[:]+)")
+_LEMMA = re.compile(r"\b(?:theorem|lemma)\s+")
 
 
 def is_placeholder(body: str) -> bool:
@@ -46,23 +47,9 @@ def fitted(body: str, start: int, end: int, script: str, *, term: bool) -> str:
 
 def inlined(proof: Proof) -> Proof:
     """The same proof with its lemmas as `have` steps, which often, but not always, checks too."""
-    starts = list(_LEMMA.finditer(without_comments(proof.lemmas)))
-    if not starts:
+    theorems = [(text, _LEMMA.search(without_comments(text))) for text in commands(proof.lemmas)]
+    steps = [f"have {text[found.end() :].rstrip()}" for text, found in theorems if found]
+    if not steps:
         return proof
-    code = without_comments(proof.lemmas)
-    ends = [*(found.start() for found in starts[1:]), len(code)]
-    steps = [
-        f"have {proof.lemmas[found.start(1) : len(code[:end].rstrip())]}"
-        for found, end in zip(starts, ends, strict=True)
-    ]
-    names = {found[1] for found in starts}
-
-    def without_lemmas(call: re.Match[str]) -> str:
-        # `grind` uses every hypothesis anyway, and refuses to be given one.
-        kept = [hint for hint in call[2].split(",") if hint.split() and hint.split()[-1] not in names]
-        return f"{call[1]} [{','.join(kept).strip()}]" if kept else call[1]
-
-    script = re.sub(
-        r"(\bgrind\b[^\[\n;]*?) \[([^\]]*)\]", without_lemmas, "\n".join([*steps, tactics(proof.body)])
-    )
+    script = citing("\n".join([*steps, tactics(proof.body)]), declared_in(proof.lemmas))
     return Proof(body="by\n" + textwrap.indent(script, "  "))

@@ -83,7 +83,7 @@ async def test_completing_changes_only_the_placeholders(lean, stock_lean):
     example = (await cursor.outline())[-1].name
     assert await cursor.complete(example, Proof(body="rfl")) is None
     assert cursor.text == (
-        FILE.replace("· sorry", "· have eq (n : Nat) : twice n = n + n := rfl\n    grind")
+        FILE.replace("· sorry", "· have eq (n : Nat) : twice n = n + n := rfl\n    grind [@eq]")
         .replace("by sorry --", "by \n  unfold twice\n  omega --")
         .replace("2 := sorry", "2 := rfl")
     )

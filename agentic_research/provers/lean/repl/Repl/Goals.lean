@@ -24,7 +24,8 @@ def sourceOf (e : Expr) : MetaM String := do
     let readsBack : TermElabM Bool := Term.withoutErrToSorry do
       let read ← Term.elabTermAndSynthesize stx none
       pure (!read.hasExprMVar) <&&> withReducibleAndInstances (isDefEq read e)
-    if ← withoutModifyingState (try readsBack.run' catch _ => pure false) then break
+    let levelNames := (collectLevelParams {} e).params.toList
+    if ← withoutModifyingState (try readsBack.run' {} { levelNames } catch _ => pure false) then break
   return text
 
 /-- A goal as the parts of a theorem's statement. -/
