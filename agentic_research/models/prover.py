@@ -39,3 +39,40 @@ class OutlineEntry(Frozen):
     unfinished: bool
     """Whether its own text has a placeholder for a proof."""
     errors: tuple[Diagnostic, ...] = ()
+
+
+class Checked(Frozen):
+    """Whether one theorem of a file holds as it stands. It does not if it leans on an unproved one."""
+
+    name: str
+    passed: bool
+    seconds: float
+    reason: str = ""
+    line: int | None = None
+    """Where in the file the proof fails, if that is known."""
+
+
+class Step(Frozen):
+    """What one tactic did to the goals at a position."""
+
+    tactic: str
+    succeeded: bool
+    goals: tuple[str, ...] = ()
+    """The goals after it."""
+    messages: tuple[str, ...] = ()
+
+
+class Built(Frozen):
+    """The end of a run of the prover's build tool."""
+
+    succeeded: bool
+    log: str
+
+
+class Process(Frozen):
+    """One of a prover's running processes."""
+
+    name: str
+    pid: int | None
+    busy: bool
+    detail: str = ""

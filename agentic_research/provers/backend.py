@@ -1,12 +1,21 @@
 """What the rest of the package may ask of a prover."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from agentic_research.models.findings import Audit, Automation, Law, LibraryEntry, Preamble, Refutation
-from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Rejection, Sketch, Verification
-from agentic_research.models.prover import OutlineEntry, ProverInfo
+from agentic_research.models.proof import (
+    Attempt,
+    Certificate,
+    Claim,
+    Diagnostic,
+    Proof,
+    Rejection,
+    Sketch,
+    Verification,
+)
+from agentic_research.models.prover import Built, Checked, OutlineEntry, Process, ProverInfo, Step
 
 if TYPE_CHECKING:
     from agentic_research.models.formula import Formula
@@ -20,14 +29,29 @@ class Cursor(Protocol):
     async def outline(self) -> list[OutlineEntry]:
         """List the declarations."""
 
+    def imports(self) -> list[str]:
+        """Name what the text imports."""
+
+    async def diagnostics(self) -> list[Diagnostic]:
+        """Give every message of the prover on the text."""
+
     async def goals(self, line: int, column: int) -> list[str]:
         """Give the goals at a line (from 1) and a column (in characters, from 0)."""
+
+    async def steps(self, line: int, column: int, tactics: Sequence[str], seconds: float) -> list[Step]:
+        """Try each untrusted tactic on the goals at a position, for `seconds` each."""
+
+    async def trace(self, line: int, column: int) -> Step:
+        """Run the simplifier on the goals at a position; the messages say what it rewrote."""
+
+    async def type_of(self, line: int, term: str) -> str:
+        """Give the type of an untrusted term, among the declarations up to a line."""
 
     async def theorem(self, name: str) -> tuple[Claim, Proof]:
         """Freeze one theorem in the context before it, and give the proof that it has now."""
 
-    async def check(self, name: str) -> Certificate | Rejection:
-        """Put one theorem through the gate."""
+    async def check(self, name: str) -> Checked:
+        """Check one theorem as it stands. This makes no certificate."""
 
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         """Put a proof in the theorem's placeholders, changing `text` only if it checks there."""
@@ -95,6 +119,18 @@ class ProverBackend(Protocol):
 
     def cursor(self, text: str, path: Path | None = None) -> Cursor:
         """Open a view of a source text, which was read from `path` if that is given."""
+
+    async def build(self, path: Path | None, on_line: Callable[[str], None]) -> Built:
+        """Run the prover's build tool for a file, or for the whole project, reporting its progress."""
+
+    def processes(self) -> list[Process]:
+        """List the running processes."""
+
+    async def restart(self, name: str | None = None) -> None:
+        """End one process, or all. Another starts when it is needed."""
+
+    async def run(self, command: str, process: str = "main") -> str:
+        """Run the user's own prover commands after their earlier ones in `process`. Never a model's."""
 
     async def close(self) -> None:
         """End every process."""

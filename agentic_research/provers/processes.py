@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +30,10 @@ class Finished:
 
 
 async def run_tool(
-    *command: str | Path, folder: Path | None = None, variables: Mapping[str, str] | None = None
+    *command: str | Path,
+    folder: Path | None = None,
+    variables: Mapping[str, str] | None = None,
+    on_line: Callable[[str], None] = lambda _: None,
 ) -> Finished:
     """Run a trusted program. Cancelling the call, or this process's death, ends it and its children."""
     lifeline, held = os.pipe()
@@ -45,12 +48,22 @@ async def run_tool(
             cwd=folder,
             env={**os.environ, **(variables or {})},
             start_new_session=True,
+            limit=2**31,
         )
-        output, errors = await tool.communicate()
-        return Finished(await tool.wait(), output.decode(errors="replace"), errors.decode(errors="replace"))
+        output, errors = await asyncio.gather(_lines(tool.stdout, on_line), _lines(tool.stderr, on_line))
+        return Finished(await tool.wait(), output, errors)
     finally:
         os.close(lifeline)
         os.close(held)
+
+
+async def _lines(stream: asyncio.StreamReader | None, on_line: Callable[[str], None]) -> str:
+    assert stream
+    lines = []
+    async for line in stream:
+        lines.append(line.decode(errors="replace"))
+        on_line(lines[-1].rstrip())
+    return "".join(lines)
 
 
 def confined(command: Sequence[str], scratch: Path, readable: Iterable[Path]) -> list[str]:

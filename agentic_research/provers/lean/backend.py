@@ -5,9 +5,10 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from agentic_research.models.errors import BadInput
 from agentic_research.models.findings import Audit, Automation, Law, LibraryEntry, Preamble, Refutation
 from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Rejection, Sketch, Verification
-from agentic_research.models.prover import ProverInfo
+from agentic_research.models.prover import Built, Process, ProverInfo
 from agentic_research.provers.lean import attempts, claims, composition, discovery
 from agentic_research.provers.lean.gate import Gate
 from agentic_research.provers.lean.session import Session
@@ -23,6 +24,7 @@ class LeanBackend:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._gate = Gate(session)
+        self._scripts: dict[str, str] = {}
 
     @classmethod
     async def open(cls, project: Path | None, near: Path, consent: Callable[[str], bool]) -> Self:
@@ -118,6 +120,30 @@ class LeanBackend:
         from agentic_research.provers.lean.cursor import LeanCursor
 
         return LeanCursor(self.session, self._gate, text, path)
+
+    async def build(self, path: Path | None, on_line: Callable[[str], None]) -> Built:
+        if self.session.project is None:
+            raise BadInput("There is no Lake project here to build. Name one with --project.")
+        return await self.session.project.build(path, on_line)
+
+    def processes(self) -> list[Process]:
+        return list(self.session.processes().values())
+
+    async def restart(self, name: str | None = None) -> None:
+        chosen = [worker for worker, each in self.session.processes().items() if name in (None, each.name)]
+        if name and not chosen and name not in self._scripts:
+            raise BadInput(f"No Lean process is named {name}.")
+        for worker in chosen:
+            worker.kill("Lean was restarted")
+        self._scripts = {key: script for key, script in self._scripts.items() if name not in (None, key)}
+
+    async def run(self, command: str, process: str = "main") -> str:
+        earlier = self._scripts.get(process, "")
+        script = f"{earlier}{command}\n"
+        said = [note for note in await self.cursor(script).diagnostics() if note.line > earlier.count("\n")]
+        if all(note.severity != "error" for note in said):
+            self._scripts[process] = script
+        return "\n".join(note.message for note in said)
 
     async def close(self) -> None:
         await self.session.close()

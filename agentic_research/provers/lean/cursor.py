@@ -1,21 +1,27 @@
 """A cursor over a Lean file."""
 
 import re
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from agentic_research.models.errors import BadInput, Unavailable
-from agentic_research.models.proof import Certificate, Claim, Proof, Rejection
-from agentic_research.models.prover import OutlineEntry
+from agentic_research.models.proof import Claim, Diagnostic, Proof, Rejection
+from agentic_research.models.prover import Checked, OutlineEntry, Step
 from agentic_research.provers.lean import claims, mathlib, prelude, splicing
 from agentic_research.provers.lean.gate import Gate
 from agentic_research.provers.lean.lemmas import declared_in, names_in
-from agentic_research.provers.lean.session import Session
+from agentic_research.provers.lean.session import Session, milliseconds
 from agentic_research.provers.lean.text import Header, Text, clean, without_comments
-from agentic_research.provers.lean.worker import Failure
+from agentic_research.provers.lean.worker import Crash, Failure
 
 Entry = dict[str, Any]
+
+_NEXT_DECLARATION = re.compile(r"(?m)^(?:@\[|(?:theorem|lemma|def|example|instance|end)\b)")
+_TRACED = "set_option trace.Meta.Tactic.simp.rewrite true in simp?"
+_TRACE_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -66,25 +72,31 @@ class LeanCursor:
             self._settings[header] = setup.settings + ("set_option autoImplicit true\n" if implicit else "")
         return self._settings[header]
 
-    async def _ask(self, request: str, source: str, **fields: object) -> tuple[Text, Any]:
-        text = await self._session.opening(source, settings=await self._options(source))
+    async def _text(self, source: str, *later: str) -> Text:
+        settings = await self._options(source)
+        await self._session.refresh(source, build=True)
+        return await self._session.opening(source, *later, settings=settings)
+
+    async def _ask(self, request: str, text: Text, **fields: object) -> Any:
         try:
-            return text, await self._session.ask(request, text, **fields)
+            return await self._session.ask(request, text, **fields)
+        except Crash as crash:
+            raise Unavailable(f"Lean could not read the file: {crash}") from None
         except Failure as failure:
-            raise Unavailable(f"Lean could not read the file: {failure}") from None
+            raise BadInput(f"Lean cannot do that: {failure}.") from None
 
     async def _read(self, source: str) -> Reading:
-        await self._options(source)
-        key = (source, await self._session.refresh(source, build=True))
+        text = await self._text(source)
+        key = (text, await self._session.imports(source))
         if self._last is None or self._last[0] != key:
-            text, outline = await self._ask("outline", source)
+            outline = await self._ask("outline", text)
             self._last = key, Reading(source, text, outline["entries"], outline["notes"])
         return self._last[1]
 
     async def outline(self) -> list[OutlineEntry]:
         reading = await self._read(clean(self.text))
         text = reading.text
-        errors = [text.diagnostic(note) for note in reading.notes if note["severity"] == "error"]
+        errors = [text.diagnostic(note) for note in reading.notes if _is_error(note)]
         lines = [
             (entry, text.original_line(entry["start"]["line"]), text.original_line(entry["stop"]["line"]))
             for entry in reading.entries
@@ -102,17 +114,65 @@ class LeanCursor:
             for entry, first, last in lines
         ]
 
-    async def goals(self, line: int, column: int) -> list[str]:
+    def imports(self) -> list[str]:
+        return list(Header.of(clean(self.text)).modules)
+
+    async def diagnostics(self) -> list[Diagnostic]:
+        reading = await self._read(clean(self.text))
+        return list(map(reading.text.diagnostic, reading.notes))
+
+    async def _at(self, request: str, line: int, column: int, **fields: object) -> Any:
         source = clean(self.text)
         lines = source.split("\n")
         if not 1 <= line <= len(lines) or column < 0:
             raise BadInput(f"There is no line {line}, column {column}: the file has {len(lines)} lines.")
-        await self._options(source)
-        await self._session.refresh(source, build=True)
-        text = await self._session.opening(source, settings=await self._options(source))
+        text = await self._text(source)
         position = {"line": text.line_of_original(line), "column": min(column, len(lines[line - 1]))}
-        goals: list[str] = (await self._ask("goals", source, position=position))[1]
-        return goals
+        # What follows the declaration at the position has no bearing on it.
+        following = _NEXT_DECLARATION.search(without_comments(text.source), text.offset(position) + 1)
+        return await self._ask(
+            request, text.until(following.start()) if following else text, position=position, **fields
+        )
+
+    async def goals(self, line: int, column: int) -> list[str]:
+        return list(await self._at("goals", line, column))
+
+    async def steps(self, line: int, column: int, tactics: Sequence[str], seconds: float) -> list[Step]:
+        return await self._steps(line, column, tactics, seconds, ours=False)
+
+    async def trace(self, line: int, column: int) -> Step:
+        return (await self._steps(line, column, [_TRACED], _TRACE_SECONDS, ours=True))[0]
+
+    async def _steps(
+        self, line: int, column: int, tactics: Sequence[str], seconds: float, *, ours: bool
+    ) -> list[Step]:
+        blocks = [f"(\n{clean(tactic)}\n)" for tactic in tactics]
+        answers = await self._at("steps", line, column, tactics=blocks, ms=milliseconds(seconds), ours=ours)
+        return [
+            Step(
+                tactic=tactic,
+                succeeded=(
+                    worked := answer["goals"] is not None and not any(map(_is_error, answer["notes"]))
+                ),
+                goals=tuple(answer["goals"] or ()),
+                messages=tuple(note["message"] for note in answer["notes"])
+                or (() if worked else ("timed out",)),
+            )
+            for tactic, answer in zip(tactics, answers, strict=True)
+        ]
+
+    async def type_of(self, line: int, term: str) -> str:
+        source = clean(self.text)
+        offset = len("\n".join(source.split("\n")[:line]))
+        following = _NEXT_DECLARATION.search(without_comments(source), offset)
+        before = without_comments(source)[: following.start() if following else None].rstrip()
+        text = await self._text(source[: len(before)] + "\n", term)
+        asked = text.then(f"#check {clean(term)}\n", trusted=False)
+        notes = (await self._ask("outline", asked))["notes"]
+        notes = [note for note in notes if asked.offset(note["start"]) >= len(text.source)]
+        if errors := [note["message"] for note in notes if _is_error(note)]:
+            raise BadInput("\n".join(errors))
+        return "\n".join(note["message"] for note in notes)
 
     async def theorem(self, name: str) -> tuple[Claim, Proof]:
         source = clean(self.text)
@@ -140,15 +200,31 @@ class LeanCursor:
             self._last = None
         return claim, Proof(body=source[slice(*reading.body(entry))])
 
-    async def check(self, name: str) -> Certificate | Rejection:
-        return await self._gate.certify(*await self.theorem(name))
+    async def check(self, name: str) -> Checked:
+        began = time.monotonic()
+        reading = await self._read(clean(self.text))
+        entry = reading.entry(name)
+        start, end = reading.span(entry)
+        own = [
+            n
+            for n in reading.notes
+            if _is_error(n) and start <= reading.text.original_offset(n["start"]) < end
+        ]
+        reason = reading.text.complaint(own)
+        if not reason and isinstance(
+            verdict := await self._gate.certify(*await self.theorem(name)), Rejection
+        ):
+            reason = verdict.reason
+        line = reading.text.original_line(own[0]["start"]["line"]) if own else None
+        seconds = time.monotonic() - began
+        return Checked(name=entry["name"], passed=not reason, seconds=seconds, reason=reason, line=line)
 
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         source = clean(self.text)
         reading = await self._read(source)
         entry = reading.entry(name)
         start, end = reading.body(entry)
-        if (body := _only_in_placeholders(source[start:end], proof)) is None:
+        if (body := splicing.only_in_placeholders(source[start:end], proof)) is None:
             return Rejection(reason="the proof changes more than the theorem's `sorry`s")
         claim, _ = await self.theorem(name)
         if isinstance(verdict := await self._gate.certify(claim, Proof(body=body)), Rejection):
@@ -166,35 +242,13 @@ class LeanCursor:
         return None
 
 
+def _is_error(note: dict[str, Any]) -> bool:
+    return bool(note["severity"] == "error")
+
+
 def _is_fault(note: dict[str, Any]) -> bool:
-    return bool(note["severity"] == "error" or note["tag"] == "sorry")
+    return _is_error(note) or note["tag"] == "sorry"
 
 
 def _errors(reading: Reading) -> int:
-    return sum(note["severity"] == "error" for note in reading.notes)
-
-
-def _only_in_placeholders(old: str, proof: Proof) -> str | None:
-    """`proof` as a change to the placeholders of `old` alone, with its lemmas moved into them."""
-    holes = [found.span() for found in splicing.PLACEHOLDER.finditer(without_comments(old))]
-    if splicing.is_placeholder(old):
-        [(start, end)] = holes
-        script = splicing.tactics(splicing.inlined(proof).body)
-        term = "by" not in without_comments(old)
-        return old[:start] + splicing.fitted(old, start, end, script, term=term) + old[end:]
-    edges = [0, *(edge for hole in holes for edge in hole), len(old)]
-    fixed = [re.escape(old[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    found = re.fullmatch("(.+?)".join(fixed), proof.body, re.DOTALL)
-    if found is None:
-        return None
-    body, names = proof.body, set(declared_in(proof.lemmas))
-    for index in range(len(holes), 0, -1):
-        (start, end), filling = found.span(index), found[index]
-        if not names.isdisjoint(names_in(filling)):
-            term = re.match(r"\(?by\b", filling) is not None
-            column = start - body.rfind("\n", 0, start) - 1
-            own_lines = filling if filling.startswith("\n") else "\n" + " " * column + filling
-            nested = filling if term else f"by{own_lines}"
-            script = splicing.tactics(splicing.inlined(Proof(body=nested, lemmas=proof.lemmas)).body)
-            body = body[:start] + splicing.fitted(body, start, end, script, term=term) + body[end:]
-    return body
+    return sum(map(_is_error, reading.notes))

@@ -38,8 +38,7 @@ def _cited(gap: Gap, proof: Proof) -> Proof:
 
 def _filled(claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
     own = sketch.proof.lemmas.strip()
-    taken = declared_in(f"{claim.source}
-{own}")
+    taken = declared_in(f"{claim.source}\n{own}")
     lemmas, bodies = merged([proof or Proof(body="by sorry") for proof in proofs], taken)
     body = sketch.proof.body
     pairs = sorted(zip(sketch.gaps, bodies, strict=True), key=lambda pair: -pair[0].start)

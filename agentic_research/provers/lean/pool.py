@@ -40,6 +40,9 @@ class Pool(Generic[Key]):
         if key not in self.workers.values() and not self._starting[key]:
             self._grow(key)
 
+    def is_busy(self, worker: Worker) -> bool:
+        return worker not in self._idle
+
     async def _acquire(self, key: Key) -> Worker:
         if self._closed:
             raise Failure("Lean was shut down")

@@ -3,11 +3,13 @@
 import json
 import os
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.prover import Built
 from agentic_research.provers.lean.toolchain import Toolchain
 from agentic_research.provers.processes import Finished, run_tool
 
@@ -95,6 +97,11 @@ class Project:
             ]
         return stamp(paths)
 
+    async def build(self, path: Path | None, on_line: Callable[[str], None]) -> Built:
+        targets = [path.resolve()] if path else []
+        ran = await _lake(self.root, self.toolchain, "build", *targets, on_line=on_line)
+        return Built(succeeded=ran.code == 0, log=ran.output + ran.errors)
+
     async def setup(self, header: str, path: Path | None, *, build: bool) -> Setup:
         """Bring the imports up to date, as an editor would, or without `build` insist that they are."""
         if "mathlib" in self.libraries and not self.has_mathlib and "Mathlib" in header:
@@ -118,6 +125,8 @@ class Project:
         return Setup(compiled, found["options"], is_module=found["name"] != "_unknown")
 
 
-async def _lake(root: Path, toolchain: Toolchain, *arguments: str | Path) -> Finished:
-    lake = toolchain.tool("lake")
-    return await run_tool(lake, "--keep-toolchain", *arguments, folder=root, variables=toolchain.variables)
+async def _lake(
+    root: Path, toolchain: Toolchain, *arguments: str | Path, on_line: Callable[[str], None] = lambda _: None
+) -> Finished:
+    command = (toolchain.tool("lake"), "--keep-toolchain", *arguments)
+    return await run_tool(*command, folder=root, variables=toolchain.variables, on_line=on_line)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.prover import Process
 from agentic_research.provers.lean import mathlib, prelude
 from agentic_research.provers.lean.pool import Pool
 from agentic_research.provers.lean.project import Project, Setup, Stamp, stamp
@@ -202,6 +203,19 @@ class Session:
                 stuck = isinstance(failure, Crash) and failure.stuck
                 trials[len(trials)] = Trial("timed_out", []) if stuck else Trial("crashed", [note])
         return list(trials.values())[: len(pairs)]
+
+    def processes(self) -> dict[Worker, Process]:
+        return {
+            worker: Process(
+                name=f"{role}-{worker.process.pid}",
+                pid=worker.process.pid,
+                busy=pool.is_busy(worker),
+                detail=imports.header or "no imports",
+            )
+            for role, pool in (("elaborator", self.elaborators), ("judge", self.judges))
+            for worker, imports in pool.workers.items()
+            if worker.alive
+        }
 
     async def prove_alive(self) -> None:
         """Raise unless a worker starts and answers."""

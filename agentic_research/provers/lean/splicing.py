@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from agentic_research.models.proof import Proof
-from agentic_research.provers.lean.lemmas import citing, commands, declared_in
+from agentic_research.provers.lean.lemmas import citing, commands, declared_in, names_in
 from agentic_research.provers.lean.text import without_comments
 
 PLACEHOLDER = re.compile(r"(?<![\w.'])(?:sorry|admit)(?![\w'])")
@@ -53,3 +53,29 @@ def inlined(proof: Proof) -> Proof:
         return proof
     script = citing("\n".join([*steps, tactics(proof.body)]), declared_in(proof.lemmas))
     return Proof(body="by\n" + textwrap.indent(script, "  "))
+
+
+def only_in_placeholders(old: str, proof: Proof) -> str | None:
+    """`proof` as a change to the placeholders of `old` alone, with its lemmas moved into them."""
+    holes = [found.span() for found in PLACEHOLDER.finditer(without_comments(old))]
+    if is_placeholder(old):
+        [(start, end)] = holes
+        script = tactics(inlined(proof).body)
+        term = "by" not in without_comments(old)
+        return old[:start] + fitted(old, start, end, script, term=term) + old[end:]
+    edges = [0, *(edge for hole in holes for edge in hole), len(old)]
+    fixed = [re.escape(old[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    found = re.fullmatch("(.+?)".join(fixed), proof.body, re.DOTALL)
+    if found is None:
+        return None
+    body, names = proof.body, set(declared_in(proof.lemmas))
+    for index in range(len(holes), 0, -1):
+        (start, end), filling = found.span(index), found[index]
+        if not names.isdisjoint(names_in(filling)):
+            term = re.match(r"\(?by\b", filling) is not None
+            column = start - body.rfind("\n", 0, start) - 1
+            own_lines = filling if filling.startswith("\n") else "\n" + " " * column + filling
+            nested = filling if term else f"by{own_lines}"
+            script = tactics(inlined(Proof(body=nested, lemmas=proof.lemmas)).body)
+            body = body[:start] + fitted(body, start, end, script, term=term) + body[end:]
+    return body

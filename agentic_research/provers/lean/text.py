@@ -87,6 +87,9 @@ class Text:
             ranges = (*ranges, (start, end))
         return replace(self, source=self.source + more, trusted=ranges)
 
+    def until(self, end: int) -> Self:
+        return replace(self, source=self.source[:end])
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *itertools.accumulate(len(line) + 1 for line in self.source.split("\n"))]

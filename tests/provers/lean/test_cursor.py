@@ -87,7 +87,8 @@ async def test_completing_changes_only_the_placeholders(lean, stock_lean):
         .replace("by sorry --", "by \n  unfold twice\n  omega --")
         .replace("2 := sorry", "2 := rfl")
     )
-    certificate = await cursor.check("whole")
+    assert (await cursor.check("whole")).passed
+    certificate = await lean.certify(*await cursor.theorem("whole"))
     Path("c.lean").write_text(certificate.source)
     stock_lean("c.lean")
 
@@ -99,3 +100,32 @@ async def test_a_wrong_or_rewritten_proof_leaves_the_text_alone(lean):
     assert cursor.text == FILE
     with pytest.raises(BadInput, match=r"Démo\.hard"):
         await cursor.theorem("absent")
+
+
+async def test_a_theorem_that_fails_or_leans_on_an_open_one_does_not_pass(lean):
+    cursor = lean.cursor(FILE + "theorem leans : Démo.twice 0 = 7 := Démo.hard 0\n")
+    broken, leans = await cursor.check("broken"), await cursor.check("leans")
+    assert (broken.passed, broken.line) == (False, 7)
+    assert not leans.passed and "sorry" in leans.reason
+
+
+async def test_several_tactics_at_a_position(lean):
+    tactics = ["unfold twice", "unfold twice\nomega", "exact nonsense", "run_tac pure ()", "not a tactic"]
+    unfolded, closed, *failed = await lean.cursor(FILE).steps(12, 4, tactics, 30)
+    assert unfolded.succeeded and unfolded.goals[0].endswith("⊢ α + α = 2 * α")
+    assert (closed.succeeded, closed.goals) == (True, ())
+    assert [step.succeeded for step in failed] == [False] * 3
+    assert "nonsense" in failed[0].messages[0] and "not allowed" in failed[1].messages[0]
+    with pytest.raises(BadInput, match="no goal"):
+        await lean.cursor(FILE).steps(3, 0, tactics, 30)
+
+
+async def test_types_traces_imports_and_the_users_own_commands(lean):
+    assert await lean.cursor(FILE).type_of(3, "twice 2") == "twice 2 : Nat"
+    cursor = lean.cursor("import Std.Data.HashMap\nexample (n : Nat) : n * 1 = n := by\n  sorry")
+    assert "Nat.mul_one" in "".join((await cursor.trace(3, 2)).messages)
+    assert cursor.imports() == ["Std.Data.HashMap"]
+    await lean.run("def six := 6", "notes")
+    assert await lean.run("#eval six * 7", "notes") == "42"
+    await lean.restart("notes")
+    assert "six" in await lean.run("#eval six", "notes")

@@ -146,3 +146,13 @@ async def test_live_mathlib(tmp_path):
         assert "def " not in (await lean.certify(sums, (await lean.automate(sums, 120)).proof)).source
     finally:
         await lean.close()
+
+
+async def test_building_reports_progress_and_the_failing_log(project):
+    root, lean = project
+    lines = []
+    assert (await lean.build(root / "Paper.lean", lines.append)).succeeded
+    assert any("Paper.Basic" in line for line in lines)
+    write(root, {"Paper/Basic.lean": "def corners : Nat := nowhere"})
+    built = await lean.build(root / "Paper.lean", lines.append)
+    assert not built.succeeded and "nowhere" in built.log

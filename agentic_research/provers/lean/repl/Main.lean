@@ -13,7 +13,7 @@ open Lean Repl
 /-- The elaborator's requests, by name. -/
 def requests : List (String × Handler) :=
   [("outline", outline), ("attempt", attempt), ("encode", encode), ("goals", goalsAt), ("gaps", gaps),
-    ("proposition", proposition), ("declared", declared)]
+    ("proposition", proposition), ("declared", declared), ("steps", steps)]
   ++ counterexampleRequests ++ explorationRequests ++ arithmeticRequests ++ libraryRequests ++ auditRequests
 
 /-- `repl elaborate HEADER` or `repl judge MODULE…`, with every library on `LEAN_PATH`. -/

@@ -58,17 +58,44 @@ def restate (goal : MVarId) : MetaM Restated := do
 private def Step.trees (step : Step) : List InfoTree :=
   step.state.infoState.substituteLazy.get.trees.toList
 
-/-- The goals at the request's `position`. -/
-def goalsAt : Handler := fun shop job => do
+/-- The command at the request's `position`, and the goals there with the state that they live in. -/
+private def locate (shop : Workshop) (job : Job) : IO (Step × List (ContextInfo × List MVarId)) := do
   let document ← shop.read job (inspected := true)
   let map := document.input.fileMap
   let position := map.ofPosition (← job.get Position "position")
-  let some step := document.steps.findRev? (·.stx.getPos?.any (· ≤ position)) | return .arr #[]
-  let shown ← (step.trees.flatMap (·.goalsAt? map position)).flatMapM fun { ctxInfo, tacticInfo, useAfter, .. } =>
-    let (mctx, goals) := if useAfter then (tacticInfo.mctxAfter, tacticInfo.goalsAfter)
-      else (tacticInfo.mctxBefore, tacticInfo.goalsBefore)
-    { ctxInfo with mctx }.runMetaM {} (goals.mapM fun goal => toString <$> ppGoal goal)
-  return toJson shown
+  let step := (document.steps.findRev? (·.stx.getPos?.any (· ≤ position))).getD document.origin
+  let found := (step.trees.flatMap (·.goalsAt? map position)).map fun { ctxInfo, tacticInfo, useAfter, .. } =>
+    if useAfter then ({ ctxInfo with mctx := tacticInfo.mctxAfter }, tacticInfo.goalsAfter)
+    else ({ ctxInfo with mctx := tacticInfo.mctxBefore }, tacticInfo.goalsBefore)
+  return (step, found)
+
+/-- Goals as an editor shows them. -/
+private def shown (goals : List MVarId) : MetaM (List String) := goals.mapM (toString <$> ppGoal ·)
+
+/-- The goals at the request's `position`. -/
+def goalsAt : Handler := fun shop job => do
+  toJson <$> (← locate shop job).2.flatMapM fun (context, goals) => context.runMetaM {} (shown goals)
+
+/-- Run a tactic on goals from an info tree, and give those that are left. -/
+private def runOn (context : ContextInfo) (goals : List MVarId) (tactic : Syntax) : TermElabM (List String) := do
+  setEnv context.env
+  setMCtx context.mctx
+  setNGen (context.ngen.mkChild.1)
+  withTheReader Core.Context ({ · with openDecls := context.openDecls, options := context.options }) do
+    let run := Tactic.setGoals goals *> Tactic.withoutRecover (Tactic.evalTactic tactic)
+    try shown (← Term.withoutErrToSorry (Tactic.run goals.head! run)) finally addTraceAsMessages
+
+/-- Try each of `tactics` on the goals at `position`. They are screened unless they are `ours`. -/
+def steps : Handler := fun shop job => do
+  let (step, (context, goals@(_ :: _)) :: _) ← locate shop job | throw (IO.userError "there is no goal here")
+  let (ms, ours) := (← job.get Nat "ms", ← job.get Bool "ours")
+  toJson <$> (← job.get (Array String) "tactics").mapM fun text => job.within ms fun token => do
+    let left ← IO.mkRef none
+    let state ← runCommand (Parser.mkInputContext text "<tactic>") step.state mkNullNode token do
+      let tactic ← ofExcept (Parser.runParserCategory context.env `tactic text)
+      unless ours do screen #[] tactic
+      left.set (some (← Command.liftTermElabM (runOn context goals tactic)))
+    return Json.mkObj [("goals", toJson (← left.get)), ("notes", toJson (← notesOf state.messages))]
 
 /-- The start and end of `stx`. -/
 private def rangeOf (map : FileMap) (stx : Syntax) : Json :=
