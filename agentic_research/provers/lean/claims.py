@@ -169,7 +169,9 @@ async def freeze(
     parts = ("start", "declaration", "binders", "colon", "value")
     start, declaration, binders, colon, value = (text.original_offset(entry[part]) for part in parts)
     end = len(without_comments(source)[:value].rstrip()) if "--" in source[colon:value] else value
-    context, statement, name = source[:start], source[start:end].rstrip(), entry["name"]
+    # The theorem starts a line, because Lean wants its tactics to the right of it.
+    context = re.sub(r"(?<=[^\n])\Z", "\n", source[:start].rstrip(" "))
+    statement, name = source[start:end].rstrip(), entry["name"]
     if entry["kind"] == "example":
         statement = (
             f"{source[start:declaration]}theorem {name.rpartition('.')[2]} {source[binders:end].rstrip()}"

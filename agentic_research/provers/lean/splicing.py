@@ -55,27 +55,32 @@ def inlined(proof: Proof) -> Proof:
     return Proof(body="by\n" + textwrap.indent(script, "  "))
 
 
-def only_in_placeholders(old: str, proof: Proof) -> str | None:
-    """`proof` as a change to the placeholders of `old` alone, with its lemmas moved into them."""
+def only_in_placeholders(old: str, proof: Proof, margin: int) -> str | None:
+    """`proof` as a change to the placeholders of `old` alone, in a theorem that starts in column `margin`."""
     holes = [found.span() for found in PLACEHOLDER.finditer(without_comments(old))]
-    if is_placeholder(old):
-        [(start, end)] = holes
-        script = tactics(inlined(proof).body)
-        term = "by" not in without_comments(old)
-        return old[:start] + fitted(old, start, end, script, term=term) + old[end:]
     edges = [0, *(edge for hole in holes for edge in hole), len(old)]
-    fixed = [re.escape(old[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    found = re.fullmatch("(.+?)".join(fixed), proof.body, re.DOTALL)
-    if found is None:
+    kept = [old[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    if is_placeholder(old):
+        term = "by" not in without_comments(old)
+        bare = term and not proof.lemmas and not re.match(r"by\b|\|", proof.body)
+        fillings = [proof.body if bare else fitted(old, *holes[0], tactics(inlined(proof).body), term=term)]
+    elif found := re.fullmatch("(.+?)".join(map(re.escape, kept)), proof.body, re.DOTALL):
+        fillings = [_with_lemmas(proof, *found.span(index + 1)) for index in range(len(holes))]
+    else:
         return None
-    body, names = proof.body, set(declared_in(proof.lemmas))
-    for index in range(len(holes), 0, -1):
-        (start, end), filling = found.span(index), found[index]
-        if not names.isdisjoint(names_in(filling)):
-            term = re.match(r"\(?by\b", filling) is not None
-            column = start - body.rfind("\n", 0, start) - 1
-            own_lines = filling if filling.startswith("\n") else "\n" + " " * column + filling
-            nested = filling if term else f"by{own_lines}"
-            script = tactics(inlined(Proof(body=nested, lemmas=proof.lemmas)).body)
-            body = body[:start] + fitted(body, start, end, script, term=term) + body[end:]
+    body = kept[0]
+    for (start, _), filling, after in zip(holes, fillings, kept[1:], strict=True):
+        body += (filling if "\n" in old[:start] else filling.replace("\n", "\n" + " " * margin)) + after
     return body
+
+
+def _with_lemmas(proof: Proof, start: int, end: int) -> str:
+    """A part of a proof, with the lemmas moved into it if it cites one."""
+    part = proof.body[start:end]
+    if names_in(part).isdisjoint(declared_in(proof.lemmas)):
+        return part
+    term = re.match(r"\(?by\b", part) is not None
+    column = start - proof.body.rfind("\n", 0, start) - 1
+    own_lines = part if part.startswith("\n") else "\n" + " " * column + part
+    whole = inlined(Proof(body=part if term else f"by{own_lines}", lemmas=proof.lemmas))
+    return fitted(proof.body, start, end, tactics(whole.body), term=term)

@@ -84,7 +84,7 @@ async def test_completing_changes_only_the_placeholders(lean, stock_lean):
     assert await cursor.complete(example, Proof(body="rfl")) is None
     assert cursor.text == (
         FILE.replace("· sorry", "· have eq (n : Nat) : twice n = n + n := rfl\n    grind [@eq]")
-        .replace("by sorry --", "by \n  unfold twice\n  omega --")
+        .replace("by sorry --", "by \n    unfold twice\n    omega --")
         .replace("2 := sorry", "2 := rfl")
     )
     assert (await cursor.check("whole")).passed
