@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Claim, Proof
 from agentic_research.provers.lean import attempts, claims
-from agentic_research.provers.lean.lemmas import NAME, PART, Lemmas, declared_in, names_in, renamed
+from agentic_research.provers.lean.lemmas import NAME, PART, Lemmas, citing, declared_in, names_in, renamed
 from agentic_research.provers.lean.session import Session
 from agentic_research.provers.lean.text import clean, without_comments
 from agentic_research.provers.lean.worker import Failure
@@ -68,14 +68,10 @@ async def discharge(
 
 
 def citing_hypotheses(claim: Claim, proof: Proof) -> Proof:
-    """The proof with `grind [h]`, which Lean refuses for a hypothesis, spelled `grind [@h]`."""
-    bound = set(re.findall(rf"\(({PART}) :", claim.statement))
-
-    def respelled(call: re.Match[str]) -> str:
-        entry = rf"([\[,]\s*(?:[←→=]\s*)?)({PART})(?=\s*[,\]])"
-        return re.sub(entry, lambda found: f"{found[1]}{'@' * (found[2] in bound)}{found[2]}", call[0])
-
-    return proof.model_copy(update={"body": re.sub(r"\bgrind\b[^\[\n;]*\[[^\]]*\]", respelled, proof.body)})
+    """The proof, respelled where Lean would refuse to take an assumed claim as it takes a theorem."""
+    return proof.model_copy(
+        update={"body": citing(proof.body, re.findall(rf"\(({PART}) :", claim.statement))}
+    )
 
 
 def _theorem(heading: str) -> re.Match[str]:

@@ -47,6 +47,17 @@ def renamed(source: str, renames: Mapping[str, str]) -> str:
     return source
 
 
+def citing(body: str, hypotheses: Iterable[str]) -> str:
+    """The body with `grind [h]`, which Lean refuses for a hypothesis, spelled `grind [@h]`."""
+    bound = set(hypotheses)
+
+    def respelled(call: re.Match[str]) -> str:
+        entry = rf"([\[,]\s*(?:[←→=]\s*)?)({PART})(?=\s*[,\]])"
+        return re.sub(entry, lambda found: f"{found[1]}{'@' * (found[2] in bound)}{found[2]}", call[0])
+
+    return re.sub(r"\bgrind\b[^\[\n;]*\[[^\]]*\]", respelled, body)
+
+
 def commands(source: str) -> list[str]:
     """Split a source into its commands, each with the comments before it."""
     code = without_comments(source)
