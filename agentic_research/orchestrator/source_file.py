@@ -23,7 +23,7 @@ class SourceFile:
         names = [
             entry.name
             for entry in await self.cursor.outline()
-            if entry.unfinished and only in (None, entry.name)
+            if entry.unfinished and (only is None or f".{entry.name}".endswith(f".{only}"))
         ]
         return [
             Thread(str(place + 1), Conjecture(statement=name), rivals=len(names) - place)
@@ -54,5 +54,7 @@ class SourceFile:
         thread.sketch = None if whole else sketch
         await self.driver.advance(thread)
         proof = None if thread.finding.assumes else thread.finding.proof
+        if proof and sketch and whole:
+            proof = await bench.prover.fill(claim, sketch, [proof])
         if proof and (rejection := await self.cursor.complete(name, proof)):
             thread.notes = (f"The proof could not be put in the file: {rejection.reason}",)

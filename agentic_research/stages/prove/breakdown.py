@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agentic_research.models.answers import Breakdown, Draft
+from agentic_research.models.errors import BadInput
 from agentic_research.models.inquiry import Finding, Goal
 from agentic_research.models.proof import Claim, Rejection
 from agentic_research.stages.bench import Bench, together
@@ -50,8 +51,12 @@ async def break_down(
         objections = [result.reason for result in results if isinstance(result, Rejection)]
         if len({lemma.goal.claim.name for lemma in lemmas}) < len(lemmas):
             objections.append("Two lemmas have the same name.")
-        if not objections:
+        if objections:
+            continue
+        try:
             return await _assemble(here, goal, lemmas, Draft(body=answer.body), lineage, nodes - len(lemmas))
+        except BadInput as error:
+            objections = [f"The lemmas cannot be made hypotheses of the theorem: {error}"]
     return Finding(notes=tuple(objections))
 
 

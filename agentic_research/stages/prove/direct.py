@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from agentic_research.models.answers import Draft
+from agentic_research.models.errors import BadInput
 from agentic_research.models.inquiry import Finding, Goal
 from agentic_research.models.proof import Attempt, Claim, Proof, Sketch
 from agentic_research.stages.bench import Bench, together
@@ -83,7 +85,9 @@ async def _remembered(bench: Bench, goal: Goal) -> list[tuple[Claim, Proof]]:
             here = bench.at("recall", known.step)
             lemma = await here.elaborate(goal.claim.context, known.statement)
             if isinstance(lemma, Claim) and known.proof and (await here.certify(lemma, known.proof)).proof:
-                usable.setdefault(lemma.name, (lemma, known.proof))
+                with suppress(BadInput):
+                    await here.assume(goal.claim, [lemma])
+                    usable.setdefault(lemma.name, (lemma, known.proof))
         return list(usable.values())
 
     return await bench.step("lemmas", list[tuple[Claim, Proof]], recall)

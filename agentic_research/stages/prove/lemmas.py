@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agentic_research.models.answers import Lemma, Opinion, Theorem
+from agentic_research.models.errors import BadInput
 from agentic_research.models.inquiry import Finding, Goal
 from agentic_research.models.proof import Claim, Rejection
 from agentic_research.stages.bench import Bench
@@ -68,5 +69,8 @@ async def _translate(bench: Bench, lemma: Lemma, context: str) -> Claim | Reject
 
 
 async def _follows(bench: Bench, claim: Claim, premise: Claim) -> bool:
-    implication = await bench.assume(claim, [premise])
+    try:
+        implication = await bench.assume(claim, [premise])
+    except BadInput:
+        return False
     return (await search(bench, implication, bench.free_seconds(most=BRIEFLY))).proof is not None
