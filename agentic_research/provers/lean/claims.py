@@ -17,7 +17,8 @@ THEOREMS = ("theorem", "lemma", "example")
 
 _DECLARATION = re.compile(
     r"(?m)^[ \t]*(?:@\[[^\]]*\]\s*|(?:private|protected|public|noncomputable|nonrec|partial)\s+|.*\bin\s+)*"
-    r"(?:(theorem|lemma)\s+\S+\s*[({\[⦃:]|(example)\s*[({\[⦃:]|(?:def|abbrev|inductive|structure)\s+\S+[^\n]*(?:[:|]|where|$)"
+    r"(?:(theorem|lemma)\s+(?:«.*»|\S+)(?:\s+[^\W\d]\d?){0,6}\s*[({\[⦃:]|(example)\s*[({\[⦃:]"
+    r"|(?:def|abbrev|inductive|structure)\s+\S+[^\n]*(?:[:|]|where|$)"
     r"|import\s+[A-Z][\w.]*\s*$)"
 )
 _TYPED_FORMULA = re.compile(r"\s*¬?\s*[∀∃][^,]*:\s*\(?(?:Nat|Int|Rat|Bool|Prop|List|Array|Fin|Type)\b")
@@ -33,6 +34,10 @@ class Frozen:
     """Any `open … in` before the theorem."""
     settings: str
     """The project's options."""
+    imports: str
+    """A digest of the imported modules, which give the terms their meaning."""
+    universes: str
+    """The universe parameters that the theorem declares, as written."""
 
 
 @lru_cache(maxsize=64)
@@ -51,7 +56,8 @@ def heading(claim: Claim) -> str:
         return claim.statement
     name = theorem_name(claim)
     rooted = "_root_." if re.search(r"\bnamespace\b", claim.context) else ""
-    return f"{thaw(claim.frozen).lead}theorem {rooted}{name} : ¬ ({claim.proposition})"
+    frozen = thaw(claim.frozen)
+    return f"{frozen.lead}theorem {rooted}{name}{frozen.universes} : ¬ ({claim.proposition})"
 
 
 async def opening(session: Session, claim: Claim, *later: str) -> Text:
@@ -123,7 +129,7 @@ async def read(session: Session, source: str, *, trusted: bool) -> tuple[str, Te
     if re.search(r"(:=|\bby)$", code):
         spellings = [f"{source[: len(code)]} sorry"]
     else:
-        closers = re.search(r"(\s*\n\s*end\b[^\n]*)*$", code[-2000:])
+        closers = re.search(r"(\s*\n\s*(?:end\b|#)[^\n]*)*$", code[-2000:])
         end = len(code) - len(closers[0] if closers else "")
         spellings = [source, f"{source[:end]} := sorry{source[end:]}"]
         if ":=" not in code[max(code.rfind(word) for word in THEOREMS) :]:
@@ -188,7 +194,11 @@ async def freeze(
     if encoded["variables"] or "autoImplicit" in context + settings or "--" in bound:
         proposition = await session.ask("proposition", text, theorem=name)
     session.vouch_for(context)
-    frozen = Frozen(encoded["terms"], source[start:declaration], settings)
+    universes = re.search(r"\.\{[^}]*\}\s*\Z|\Z", source[declaration:binders])
+    assert universes
+    frozen = Frozen(
+        encoded["terms"], source[start:declaration], settings, imports.contents, universes[0].strip()
+    )
     return Claim(
         name=name,
         context=context,

@@ -224,7 +224,9 @@ class LeanCursor:
         reading = await self._read(source)
         entry = reading.entry(name)
         start, end = reading.body(entry)
-        if (body := splicing.only_in_placeholders(source[start:end], proof, entry["start"]["column"])) is None:
+        if (
+            body := splicing.only_in_placeholders(source[start:end], proof, entry["start"]["column"])
+        ) is None:
             return Rejection(reason="the proof changes more than the theorem's `sorry`s")
         claim, _ = await self.theorem(name)
         if isinstance(verdict := await self._gate.certify(claim, Proof(body=body)), Rejection):

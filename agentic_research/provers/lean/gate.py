@@ -1,6 +1,7 @@
 """The gate: the only place where a Lean certificate is made. Whatever goes wrong is a rejection."""
 
 import os
+import re
 from collections import OrderedDict
 from collections.abc import Sequence
 
@@ -29,6 +30,8 @@ class Gate:
             text = claims.with_proof(opening, claim, proof)
             offered = range(len(opening.source), len(text.source))
             name, frozen = claims.theorem_name(claim), claims.thaw(claim.frozen)
+            if frozen.imports != imports.contents:
+                raise Failure("what the statement imports has changed since it was frozen")
             axioms = await self._judge(
                 imports, frozen.terms, text, [(claim.name, name)], claim.negated, offered
             )
@@ -42,6 +45,7 @@ class Gate:
     async def verify(self, challenge: str, solution: str) -> Verification:
         """Check that a solution proves each theorem that the challenge leaves open, or else its last."""
         imports = await self._session.refresh(challenge := clean(challenge), build=True)
+        self._session.hosts.warm(imports)
         self._session.judges.warm(imports)
         challenge, names, terms = await self._freeze(imports, challenge)
         try:
@@ -77,13 +81,13 @@ class Gate:
 
     async def _screened(self, challenge: str, solution: str) -> Text:
         """The solution, trusted only as far as it repeats the start of the challenge."""
-        end = Header.of(solution).end
-        rest = solution[end:].lstrip()
-        own = challenge[Header.of(challenge).end :].lstrip()
+        own, rest = _from_first_command(challenge), _from_first_command(solution)
         shared = os.path.commonprefix([own, rest])  # noqa: RUF071 (these are not paths)
         whole = await self._session.opening(solution)
         trusted_end = len(whole.source) - len(rest) + len(shared)
-        text = Text(added=whole.added).then(whole.source[:trusted_end], trusted=True)
+        imports_end = whole.added[0]
+        text = Text(added=whole.added, foreign=True).then(whole.source[:imports_end], trusted=False)
+        text = text.then(whole.source[imports_end:trusted_end], trusted=True)
         return text.then(whole.source[trusted_end:], trusted=False)
 
     async def _judge(
@@ -126,3 +130,8 @@ class Gate:
             if len(self._accepted) > _REMEMBERED:
                 self._accepted.popitem(last=False)
         return self._accepted[key]
+
+
+def _from_first_command(source: str) -> str:
+    """A source without its imports and the line comments after them."""
+    return re.sub(r"\A(?:\s+|--[^\n]*)*+", "", source[Header.of(source).end :])

@@ -1,5 +1,6 @@
 """A user's Lake project: its toolchain, libraries, options and the state of its build."""
 
+import hashlib
 import json
 import os
 import tempfile
@@ -19,7 +20,7 @@ _OUT_OF_DATE = 3
 _COSMETIC = ("pp.", "linter.", "weak.", "warningAsError", "trace.", "profiler", "Elab.", "doc.")
 
 Stamp = int
-"""A digest of some files' sizes and times, which changes when any of them does."""
+"""A quick digest of some files' sizes and times, good within this process."""
 
 
 def enclosing(near: Path) -> Path | None:
@@ -36,6 +37,12 @@ def wanted_toolchain(root: Path) -> str | None:
 def stamp(paths: list[str]) -> Stamp:
     states = ((path, os.stat(path)) for path in paths if os.path.exists(path))  # noqa: PTH110, PTH116
     return hash(tuple((path, state.st_size, state.st_mtime_ns) for path, state in states))
+
+
+def contents(compiled: list[str]) -> str:
+    """A digest of compiled modules, from the content hashes that Lake keeps beside them."""
+    hashes = (Path(f"{path}.hash") if Path(f"{path}.hash").exists() else Path(path) for path in compiled)
+    return hashlib.sha256(b"".join(map(Path.read_bytes, hashes))).hexdigest()[:32] if compiled else ""
 
 
 @dataclass(frozen=True)
@@ -118,7 +125,7 @@ class Project:
         found = json.loads(asked.output.splitlines()[-1])
         compiled = [
             str(file)
-            for module in found["importArts"]
+            for module in sorted(found["importArts"])
             for folder in self.search_path
             if (file := folder / f"{module.replace('.', '/')}.olean").exists()
         ]

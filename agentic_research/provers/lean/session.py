@@ -11,7 +11,7 @@ from agentic_research.models.errors import BadInput, Unavailable
 from agentic_research.models.prover import Process
 from agentic_research.provers.lean import mathlib, prelude
 from agentic_research.provers.lean.pool import Pool
-from agentic_research.provers.lean.project import Project, Setup, Stamp, stamp
+from agentic_research.provers.lean.project import Project, Setup, Stamp, contents, stamp
 from agentic_research.provers.lean.text import Header, Text
 from agentic_research.provers.lean.toolchain import Toolchain
 from agentic_research.provers.lean.worker import Crash, Failure, Worker
@@ -31,9 +31,11 @@ class Imports:
 
     header: str
     modules: tuple[str, ...]
-    contents: Stamp = 0
+    contents: str = ""
+    """A digest of the compiled modules from the project and its dependencies."""
     setup: Setup = field(default=Setup([], {}, is_module=False), compare=False)
-    sources: Stamp = field(default=0, compare=False)
+    stamps: tuple[Stamp, Stamp] = field(default=(0, 0), compare=False)
+    """Of the project's sources, and of those compiled modules."""
     taken: frozenset[str] = field(default=frozenset(), compare=False)
     """The prelude's tokens that these imports already have."""
 
@@ -62,6 +64,8 @@ class Session:
         size = max(2, min(cores() + 1, memory() // _WORKER_BYTES))
         self.memory_limit = min(_MOST_BYTES, max(_WORKER_BYTES, memory() // (size + 1)))
         self.elaborators = Pool[Imports](lambda key: self._start("elaborate", key.header), size)
+        self.hosts = Pool[Imports](lambda key: self._start("elaborate", key.header), max(2, size // 2))
+        """The elaborators of third parties' solutions."""
         self.judges = Pool[Imports](lambda key: self._start("judge", *key.modules), max(2, size // 2))
 
     @property
@@ -98,11 +102,11 @@ class Session:
             raise Unavailable(mathlib.ADVICE)
         if self.project:
             sources = self.project.sources_stamp() if roots else 0
-            fresh = known and known.sources == sources and known.contents == stamp(known.setup.compiled)
-            if known and fresh and path is None:
+            if known and known.stamps == (sources, stamp(known.setup.compiled)) and path is None:
                 return known
             setup = await self.project.setup(header.text, path, build=build)
-            imports = replace(imports, contents=stamp(setup.compiled), setup=setup, sources=sources)
+            stamps = (sources, stamp(setup.compiled))
+            imports = replace(imports, contents=contents(setup.compiled), setup=setup, stamps=stamps)
         tokens = [token for block in prelude.blocks() for token in block.tokens]
         if imports.mathlib:
             imports = replace(imports, taken=frozenset(tokens))
@@ -137,7 +141,7 @@ class Session:
         added = settings + prelude.needed((context, *later), imports.taken)
         end = Header.of(context).end
         added = f"\n{added}" if added and end else added
-        text = Text(added=(end, len(added))).then(context[:end] + added, trusted=True)
+        text = Text(added=(end, len(added))).then(context[:end], trusted=trusted).then(added, trusted=True)
         known = (
             [len(context)]
             if trusted
@@ -151,7 +155,8 @@ class Session:
     ) -> Any:
         """Send a request about a text. Raises `Failure`. If it is resent, `on_item` hears again."""
         message = {"request": request, "text": text.source, "trusted": text.trusted, **fields}
-        return await self._send(self.elaborators, await self.imports(text.source), message, on_item)
+        pool = self.hosts if text.foreign else self.elaborators
+        return await self._send(pool, await self.imports(text.source), message, on_item)
 
     async def judge(self, imports: Imports, **fields: object) -> Any:
         return await self._send(self.judges, imports, fields)
@@ -212,7 +217,7 @@ class Session:
                 busy=pool.is_busy(worker),
                 detail=imports.header or "no imports",
             )
-            for role, pool in (("elaborator", self.elaborators), ("judge", self.judges))
+            for role, pool in (("elaborator", self.elaborators), ("host", self.hosts), ("judge", self.judges))
             for worker, imports in pool.workers.items()
             if worker.alive
         }
@@ -222,8 +227,8 @@ class Session:
         await self.ask("outline", Text())
 
     async def close(self) -> None:
-        await self.elaborators.close()
-        await self.judges.close()
+        for pool in (self.elaborators, self.hosts, self.judges):
+            await pool.close()
         self._scratch.cleanup()
 
 

@@ -13,6 +13,7 @@ Position = dict[str, int]
 """A `line`, from 1, and a `column` in characters, from 0, as the worker gives them."""
 
 MAX_CHARACTERS = 5_000_000
+MAX_IMPORTS = 1000
 
 _OPAQUE = re.compile(r"""--[^\n]*|/-|"(?:[^"\\]|\\.)*"|(?<![\w'])'(?:\\.|[^\\'])'|«[^»]*»""", re.DOTALL)
 _COMMENT_EDGE = re.compile(r"/-|-/")
@@ -23,15 +24,16 @@ _HEADER = re.compile(rf"(?:\s*module\b)?(?:{_IMPORT})*")
 
 @lru_cache(maxsize=64)
 def without_comments(source: str) -> str:
-    """The source with spaces in place of its comments and strings, so that offsets are kept."""
+    """The source with spaces in place of its comments and inside its strings, so that offsets are kept."""
     pieces, position = [], 0
     while found := _OPAQUE.search(source, position):
         end = _comment_end(source, found.end()) if found[0] == "/-" else found.end()
         hidden = source[found.start() : end]
-        pieces += [
-            source[position : found.start()],
-            hidden if hidden[0] == "«" else re.sub(r".", " ", hidden),
-        ]
+        if hidden[0] in "-/":
+            hidden = re.sub(r".", " ", hidden)
+        elif hidden[0] != "«":
+            hidden = hidden[0] + re.sub(r".", " ", hidden[1:-1]) + hidden[-1]
+        pieces += [source[position : found.start()], hidden]
         position = end
     return "".join(pieces) + source[position:]
 
@@ -49,7 +51,7 @@ def clean(source: str) -> str:
     """The source as Lean reads it, whichever editor saved it."""
     if len(source) > MAX_CHARACTERS:
         raise BadInput(f"This Lean source is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    return source.removeprefix("\ufeff").replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ class Header:
     def of(cls, source: str) -> Self:
         found = _HEADER.match(without_comments(source))
         assert found  # The pattern matches the empty text.
+        if len(found[0].split()) > MAX_IMPORTS * 2 or re.search(r"\0|\S{1000}", found[0]):
+            raise BadInput(
+                f"These imports cannot be read: the limit is {MAX_IMPORTS} modules with ordinary names."
+            )
         return cls(" ".join(found[0].split()), tuple(re.findall(_IMPORT, found[0])), found.end())
 
 
@@ -76,6 +82,8 @@ class Text:
     trusted: tuple[tuple[int, int], ...] = ()
     added: tuple[int, int] = (0, 0)
     """The offset and length, in characters, of what this package put after the imports."""
+    foreign: bool = False
+    """Whether it is a third party's, and so kept from the workers that freeze statements."""
 
     def then(self, more: str, *, trusted: bool) -> Self:
         ranges = self.trusted

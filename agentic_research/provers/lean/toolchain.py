@@ -11,8 +11,8 @@ from agentic_research.provers.processes import run_tool
 
 VERSION = "4.33.0"
 """The release that is installed when there is none, and that the tests run on."""
-OLDEST = (4, 32)
-"""The oldest release whose interfaces the worker has been checked against."""
+OLDEST = (4, 30)
+"""Older releases are refused without an attempt to compile the worker for them."""
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,10 @@ class Worker:
         self._watch_soon()
         try:
             return await self._answer(on_item)
+        except BaseException as error:
+            if not isinstance(error, Failure):  # Its answer is half read.
+                self.kill("a reply of Lean's was not read to its end")
+            raise
         finally:
             if self._timer:
                 self._timer.cancel()

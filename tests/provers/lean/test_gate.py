@@ -86,6 +86,11 @@ PROGRAMS = {
     "option in a term": "example : True := set_option debug.skipKernelTC true in trivial",
     "option in grind": "example : True := by grind => set_option debug.skipKernelTC true in finish",
     "forged default tactic": "def s : Lean.Syntax := .missing\ndef d (_ : autoParam True s) := 1",
+    "antiquotation": 'notation "n" => $(Lean.Syntax.mkNumLit "1")',
+    "named notation": 'notation (name := X.app) "n" => 1',
+    "whole config": "example : 1 = 1 := by decide (config := .mk false true true false)",
+    "stand-in for a setting": "def Bool.default := true",
+    "code in the kernel": "def f := 1\nexample : f = 1 := Lean.ofReduceNat f 1 rfl",
     "definition before in": "def s := 1 in def r := s",
 }
 
@@ -105,7 +110,7 @@ HONEST = {
     ),
     "challenge's own macro": (
         'macro "two" : term => `(2)\n#eval 1\ntheorem t : two = 2 := sorry',
-        'macro "two" : term => `(2)\n#eval 1\ntheorem t : two = 2 := by have : two = 2 := rfl; exact this',
+        '-- solved\nmacro "two" : term => `(2)\n#eval 1\ntheorem t : two = 2 := by have : two = 2 := rfl; exact this',
     ),
     "rich definitions": (
         (RICH := "inductive R | mk (kids : List R)\nmutual\ninductive A | a (b : Option B)\ninductive B | b (a : A)\nend\n"
@@ -204,6 +209,37 @@ async def test_a_time_out_is_a_rejection(lean, monkeypatch):
     monkeypatch.setattr(gate, "SECONDS", 0.2)
     async with asyncio.timeout(60):
         assert isinstance(await lean.certify(claim, Proof(body="by decide +kernel")), Rejection)
+
+
+PRINT = 'IO.println ("r" ++ "an")'
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        Proof(lemmas=f"#eval {PRINT} in", body="rfl"),
+        Proof(body=f"by\n  run_tac {PRINT}\n  exact ("),
+        Proof(lemmas="-- x" + "\r\r\n" * 60, body=f"rfl\n#eval {PRINT}"),
+        Proof(body="by open Mine in (shout; rfl)"),
+    ],
+    ids=["broken command", "broken tactic", "line ends", "scoped tactic"],
+)
+async def test_nothing_runs_however_it_is_disguised(lean, proof):
+    context = (
+        f'import Lean.Elab.ElabRules\nnamespace Mine\nscoped elab "shout" : tactic => {PRINT}\nend Mine\n'
+    )
+    claim = await lean.elaborate(
+        context + "theorem a_rather_long_name (n m k : Nat) : n + m + k = n + m + k", trusted=True
+    )
+    [attempt] = await lean.attempt(claim, [proof], 30)
+    assert attempt.outcome == "failed"
+    assert "ran" not in [note.message.strip() for note in attempt.diagnostics]
+
+
+@pytest.mark.parametrize("unfinished", ["by stop rfl", "sorryAx _ false"])
+async def test_every_open_theorem_of_a_challenge_must_be_proved(lean, unfinished):
+    challenge = f"theorem hard : 1 = 2 := {unfinished}\ntheorem easy : True := sorry"
+    assert "`hard`" in (await lean.verify(challenge, "theorem easy : True := trivial")).reason
 
 
 async def test_a_broken_challenge_is_bad_input(lean):

@@ -58,6 +58,7 @@ async def test_a_project_brings_its_dependencies_and_options_and_a_stale_build_i
     assert (await lean.describe()).libraries == ("shapes",)
     write(root, {"Paper/Basic.lean": "import Shapes\ndef corners := sides + 1\n"})
     assert not isinstance(await lean.certify(claim, Proof(body="rfl")), Certificate)
+    assert "has changed" in (await lean.certify(claim.negation(), Proof(body="by decide"))).reason
     assert not (await lean.verify(source, source + " := rfl")).accepted
 
 

@@ -15,7 +15,8 @@ private def words (text : String) : Std.HashSet String :=
 /-- Commands that only declare, scope or print. -/
 def commands := words "theorem lemma def abbrev opaque example instance structure class inductive
   mutual deriving namespace section end open export variable universe include omit set_option
-  attribute grind_pattern seal unseal notation infix infixl infixr prefix postfix /-! #check #print"
+  attribute grind_pattern seal unseal notation infix infixl infixr prefix postfix /-! #check #print
+  #reduce coinductive"
 
 /-- Commands that may stand before `in`. None of them makes code that the next command could run. -/
 def prefixes := words "open set_option attribute variable include omit seal unseal"
@@ -28,11 +29,16 @@ def attributes := words "simp grind grind! reducible semireducible irreducible i
   instance_reducible inline always_inline noinline macro_inline specialize instance class ext refl symm
   trans congr norm_cast push_cast coe match_pattern elab_as_elim induction_eliminator cases_eliminator
   default_instance deprecated inherit_doc expose no_expose pp_nodot simps mono gcongr fun_prop
-  continuity measurability bitvec_to_nat bool_to_prop zify_simps qify_simps"
+  continuity measurability bitvec_to_nat bool_to_prop zify_simps qify_simps defeq
+  wf_preprocess"
 
 /-- Options, and families of options, that neither weaken a check nor touch a file. -/
 def options := words "maxHeartbeats maxRecDepth synthInstance exponentiation linter pp autoImplicit
-  relaxedAutoImplicit tactic grind backward smartUnfolding maxSynthPendingDepth quotPrecheck hygiene"
+  relaxedAutoImplicit tactic grind backward smartUnfolding maxSynthPendingDepth quotPrecheck hygiene
+  warn diagnostics"
+
+/-- The names that a tactic's settings may use. -/
+def settings := words "true false pos neg all default reducible instances"
 
 /-- Tactics, of core Lean and then of Mathlib and its dependencies. -/
 def tactics := words "( · . ac_nf0 ac_rfl all_goals any_goals apply apply? apply_assumption
@@ -47,6 +53,7 @@ def tactics := words "( · . ac_nf0 ac_rfl all_goals any_goals apply apply? appl
   simp_all? simpa simpa? skip solve solve_by_elim specialize split subst subst_eqs subst_vars sym
   symm symm_saturate trace_state trivial try? unfold with_annotate_state with_implicit
   with_reducible with_reducible_and_instances with_unfolding_all with_unfolding_none
+  simp_arith trace
 
   abel abel1 abel_nf absurd aesop apply_fun beta_reduce bound by_cases! by_contra by_contra!
   cancel_denoms cases' cases_type casesm choose choose! clear! compute_degree compute_degree!
@@ -57,11 +64,12 @@ def tactics := words "( · . ac_nf0 ac_rfl all_goals any_goals apply apply? appl
   nlinarith nlinarith! noncomm_ring nontriviality norm_num norm_num1 nth_rewrite nth_rw on_goal order
   peel pick_goal positivity pull push push_neg qify reduce_mod_char rel rify ring ring! ring1 ring1!
   ring_nf ring_nf! rsuffices set set! simp_rw split_ands split_ifs subsingleton suffices swap tauto
-  tfae_finish tfae_have trans transitivity use use! wlog wlog! zify"
+  tfae_finish tfae_have trans transitivity use use! wlog wlog! zify
+  aesop? apply_congr eapply exacts fapply grewrite introv map_tacs rename' ring1_nf simp_intro try_this"
 
 /-- Steps of `conv`, beyond the tactics. -/
 def conversions := words "{ arg enter equals fun lhs rhs pattern reduce simp_match tactic tactic' whnf
-  zeta norm_cast args"
+  zeta norm_cast args discharge"
 
 /-- Terms with an elaborator of their own, by the last component of their kind. -/
 def terms := words "anonymousCtor app arrow binop binop_lazy binrel binrel_no_prop byTactic calc cdot
@@ -71,9 +79,9 @@ def terms := words "anonymousCtor app arrow binop binop_lazy binrel binrel_no_pr
   modCast namedPattern nestedAction noImplicitLambda nofun noindex nomatch num open panic pipeProj proj prop
   rawNatLit rightact scientific set_option show sorry sort str structInst subst syntheticHole type
   typeAscription typeOf unop waitForExpectedType waitIfContainsMVar waitIfTypeContainsMVar
-  waitIfTypeMVar withAnnotateTerm
+  waitIfTypeMVar withAnnotateTerm quotedName
 
-  termType* termSort* setBuilder matrixNotation termCongr"
+  termType* termSort* setBuilder matrixNotation termCongr prodSyntax finsetStx"
 
 /-- Categories of syntax whose members act only through the terms and tactics inside them. -/
 def categories := words "level prio prec binderPred rcasesPat rintroPat structInstFieldDecl doElem

@@ -18,7 +18,7 @@ structure Entry where
   binders : Option Position
   colon : Option Position
   value : Option Position
-  /-- Whether its text has a `sorry`. -/
+  /-- Whether it has a `sorry` of its own, written out or left by a tactic. -/
   unfinished : Bool
   deriving ToJson
 
@@ -44,12 +44,15 @@ private def entryOf (map : FileMap) (step : Step) : Option Entry := do
       if written.getRoot == `_root_ then written.replacePrefix `_root_ .anonymous
       else step.state.scopes.head!.currNamespace ++ written
     | none => step.state.scopes.head!.currNamespace.str s!"{keyword command}_{start.line}"
+  let env := step.state.env
+  let admitted := [name, mkPrivateName env name].any fun full =>
+    (env.find? full).bind (·.value? (allowOpaque := true)) |>.any (·.hasSorry)
   return {
     name := name.toString, kind := keyword command, start, stop := map.toPosition (← step.stx.getTailPos?)
     declaration := ← place command, binders := signature.bind place, colon := signature.bind (place ·[1])
     value := (part [``Parser.Command.declValSimple, ``Parser.Command.declValEqns,
       ``Parser.Command.whereStructInst]).bind place
-    unfinished := (command.find? isSorry).isSome }
+    unfinished := (command.find? isSorry).isSome || (admitted && step.notes.all (·.severity != .error)) }
 
 /-- List the declarations and the messages of a text. -/
 def outline : Handler := fun shop job => do

@@ -37,13 +37,15 @@ structure Document where
   inspected : Bool
   /-- Whether time ran out before the end. -/
   stopped : Bool := false
+  /-- Why the command after the last step was not elaborated, if there is one. -/
+  refusals : Array Note := #[]
 
 /-- The last step. -/
 def Document.last (document : Document) : Step := document.steps.back?.getD document.origin
 
 /-- The messages of the steps from `first` on. -/
 def Document.notes (document : Document) (first := 0) : Array Note :=
-  (document.steps.extract first).flatMap (·.notes)
+  (document.steps.extract first).flatMap (·.notes) ++ document.refusals
 
 /-- Whether the text was elaborated to its end with no error. -/
 def Document.sound (document : Document) : Bool :=
@@ -70,7 +72,8 @@ def Workshop.load (header : String) : IO Workshop := do
 private def noteOf (tag : String) (message : Message) : IO Note := do
   let tag := if message.data.hasTag (· == `hasSorry) then "sorry"
     else if message.data.hasTag (· == `Tactic.unsolvedGoals) then "goals" else tag
-  return { severity := message.severity, message := ← message.data.toString, tag
+  -- Under `warningAsError` too: whether `sorry` matters is for the caller to say.
+  return { severity := if tag == "sorry" then .warning else message.severity, message := ← message.data.toString, tag
            start := message.pos, stop := message.endPos.getD message.pos }
 
 /-- Run `action` as a command would be run in `state`, with its exception and its output as messages. -/
@@ -88,6 +91,17 @@ def runCommand (input : Parser.InputContext) (state : Command.State) (stx : Synt
 /-- The messages in a state, as notes. -/
 def notesOf (messages : MessageLog) (tag := "") : IO (Array Note) :=
   messages.toArray.filter (!·.isSilent) |>.mapM (noteOf tag)
+
+/-- Why a check of `stx` did not run to its end; nothing only if it did. -/
+private def objections (input : Parser.InputContext) (state : Command.State) (stx : Syntax) (token : IO.CancelToken)
+    (check : Command.CommandElabM Unit) : IO (Array Note) := do
+  let passed ← IO.mkRef false
+  let after ← runCommand input state stx token (check *> passed.set true)
+  if ← passed.get then return #[]
+  let notes := (← notesOf after.messages "refused").filter (·.severity == .error)
+  let start := input.fileMap.toPosition (stx.getPos?.getD 0)
+  let unexplained : Note := { severity := .error, message := "this could not be screened", start, stop := start, tag := "refused" }
+  return if notes.isEmpty then #[unexplained] else notes
 
 /-- Parse the command after `previous`. -/
 private def parseAfter (input : Parser.InputContext) (previous : Step) :=
@@ -124,10 +138,10 @@ private def Workshop.origin (shop : Workshop) (input : Parser.InputContext) (ins
     throw (IO.userError "the imports of this text cannot be read: put each on a line of its own, at the top")
   return { stx, parser, state := { shop.base with infoState := { enabled := inspected } } }
 
-/-- Elaborate a text. It ends at the first command whose untrusted parts are not allowed. -/
+/-- Elaborate a text. It ends at the first untrusted command that cannot be read or is not allowed. -/
 def Workshop.elaborate (shop : Workshop) (text : String) (trusted : Trusted) (token : IO.CancelToken)
     (inspected := false) : IO Document := do
-  let input := Parser.mkInputContext text "<input>"
+  let input := Parser.mkInputContext text "<input>" (normalizeLineEndings := false)
   let nearest ← shop.nearest input inspected
   let shared := (nearest.map (·.2)).getD 0
   let mut old := (nearest.map (·.1.steps)).getD #[]
@@ -147,10 +161,12 @@ def Workshop.elaborate (shop : Workshop) (text : String) (trusted : Trusted) (to
     let same := old[index]?.filter fun step =>
       stop ≤ shared && step.stx.getTailPos? == stx.getTailPos? && !messages.hasErrors
         && (settled old (index + 1) || step.notes.all (·.tag != "syntax"))
+        -- Info trees also record the blank space after a command.
+        && (!inspected || (step.parser.pos == parser.pos && parser.pos.byteIdx ≤ shared))
     if same.isNone then old := #[]
     let check (state : Command.State) (action : Command.CommandElabM Unit) : IO (Array Note) := do
       if trusted.covers stx then return #[]
-      notesOf (← runCommand input state stx token action).messages "refused"
+      if messages.hasErrors then notesOf messages "syntax" else objections input state stx token action
     let mut refusals ← check previous.state (screen trusted stx)
     let mut step := { previous with stx, parser }
     if refusals.isEmpty && !(← token.isSet) then
@@ -161,8 +177,7 @@ def Workshop.elaborate (shop : Workshop) (text : String) (trusted : Trusted) (to
           pure { stx, parser, state, notes := (← notesOf messages "syntax") ++ (← notesOf state.messages) }
       refusals ← check step.state (screenDefinitions previous.state.env stx)
     if ← token.isSet then return { document with stopped := true }
-    unless refusals.isEmpty do
-      return { document with steps := document.steps.push { previous with stx, parser, notes := refusals } }
+    unless refusals.isEmpty do return { document with refusals }
     document := { document with steps := document.steps.push step }
     if Parser.isTerminalCommand stx then break
   return document
@@ -176,7 +191,7 @@ def Workshop.read (shop : Workshop) (job : Job) (inspected := false) : IO Docume
   let (text, trusted) := (← job.get String "text", ← job.get Trusted "trusted")
   let document ← job.within (← ms) (shop.elaborate text trusted · inspected)
   if document.stopped then throw (IO.userError "timed out")
-  if document.notes.all (·.tag != "refused") then shop.remember document
+  shop.remember document
   return document
 
 /-- Run `action` in the scope at the end of a document. Its exception becomes an `IO` error. -/

@@ -1,4 +1,5 @@
 import Lean.Elab.Command
+import Lean.Elab.Open
 import Lean.Elab.Tactic.Basic
 import Repl.Allowed
 
@@ -43,16 +44,18 @@ private def require (list : Std.HashSet String) (stx : Syntax) (word : String) :
 
 /-- Whether a tactic's setting is written out. Lean would run any other term to get its value. -/
 private partial def isLiteral (stx : Syntax) : Bool :=
-  if stx.isIdent then [`true, `false, `none].contains stx.getId.eraseMacroScopes
+  if stx.isIdent then Allowed.settings.contains stx.getId.eraseMacroScopes.toString
   else if stx.isOfKind ``Parser.Term.structInstLVal then firstWord stx != "native"
-  else if stx.isOfKind ``Parser.Term.dotIdent || stx.isAtom || stx.isNatLit?.isSome then true
-  else [nullKind, groupKind, ``«term[_]», ``Parser.Term.app, ``Parser.Term.structInst, ``Parser.Term.structInstFields,
+  else if stx.isOfKind ``Parser.Term.app then stx[0].isOfKind ``Parser.Term.dotIdent && stx.getArgs.all isLiteral
+  else stx.isAtom || stx.isNatLit?.isSome ||
+    [nullKind, groupKind, ``«term[_]», ``Parser.Term.dotIdent, ``Parser.Term.structInst, ``Parser.Term.structInstFields,
       ``Parser.Term.structInstField, ``Parser.Term.structInstFieldDef, ``Parser.Term.optEllipsis].contains stx.getKind
     && stx.getArgs.all isLiteral
 
 /-- Check the parts of syntax that name an option, an attribute, a modifier or a tactic's setting. -/
 private def screenPart (stx : Syntax) : CommandElabM Unit := do
   let .str _ part := stx.getKind | return
+  if stx.isAnyAntiquot then refuse stx "an antiquotation"
   if part == "set_option" || part == "setOption" then
     require Allowed.options stx stx[1].getId.eraseMacroScopes.getRoot.toString
   else if part == "attrInstance" then
@@ -60,7 +63,7 @@ private def screenPart (stx : Syntax) : CommandElabM Unit := do
   else if part == "declModifiers" then
     for modifier in stx.getArgs[2:] do
       if let some word := firstWord modifier then require Allowed.modifiers modifier word
-  else if part == "computedFields" || part == "axiom" then
+  else if ["computedFields", "axiom", "namedName", "doIdbg"].contains part then
     refuse stx s!"`{keyword stx}`"
   else if part == "posConfigItem" || part == "valConfigItem" then
     if firstWord stx[1] == "native" then refuse stx "`native`"
@@ -91,8 +94,12 @@ private def hasElaborator (env : Environment) (kind : SyntaxNodeKind) : Bool :=
 /-- Check `stx` and all inside it. `expanding` holds the macros whose output it is part of. -/
 private partial def screenWithin (categories : List (Name × Parser.ParserCategory)) (trusted : Trusted)
     (expanding : List SyntaxNodeKind) (stx : Syntax) : CommandElabM Unit := withIncRecDepth do
-  let .node _ kind parts := stx | return
   if trusted.covers stx then return
+  -- With these the kernel itself runs compiled code.
+  if let .ident _ _ name _ := stx then
+    if name.components.any ([`reduceBool, `reduceNat, `ofReduceBool, `ofReduceNat].contains ·) then
+      refuse stx s!"`{name}`"
+  let .node _ kind parts := stx | return
   screenPart stx
   if kind == ``Parser.Command.in then require Allowed.prefixes stx (keyword stx[0])
   else if let some (category, _) := categories.find? (·.2.kinds.contains kind) then
@@ -110,14 +117,29 @@ where
   span (part : Syntax) : Option (Nat × Nat) :=
     if part.isAtom then none else part.getRange?.map fun range => (range.start.byteIdx, range.stop.byteIdx)
 
+/-- Act on each `open` in `stx`, so that the syntax which it brings into scope is known for what it is. -/
+private partial def openAll (stx : Syntax) : CommandElabM Unit := do
+  if [``Parser.Command.openSimple, ``Parser.Command.openScoped, ``Parser.Command.openHiding].contains stx.getKind then
+    let openDecls ← OpenDecl.elabOpenDecl ⟨stx⟩
+    modifyScope ({ · with openDecls })
+  stx.getArgs.forM openAll
+
 /-- Throw unless the untrusted parts of a command are all allowed. -/
 def screen (trusted : Trusted) (command : Syntax) : CommandElabM Unit := do
+  openAll command
   screenWithin (Parser.parserExtension.getState (← getEnv)).categories.toList trusted [] command
 
-/-- Throw if a command defined a value of type `Syntax`, which `autoParam` would run as a tactic. -/
+/--
+Throw if a command defined something that Lean might run: a value of type `Syntax`, which `autoParam`
+takes for a tactic, or a stand-in for a word that a tactic's settings may use.
+-/
 def screenDefinitions (before : Environment) (command : Syntax) : CommandElabM Unit := do
   for (name, info) in (← getEnv).constants.map₂ do
-    if info.type.cleanupAnnotations.isConstOf ``Syntax && !before.contains name then
-      if (← findDeclarationRangesCore? name).isSome then refuse command "a definition of syntax"
+    let standsIn := match privateToUserName? name |>.getD name with
+      | .str parent word => (info matches .defnInfo _ | .opaqueInfo _) && Allowed.settings.contains word
+          && (["true", "false"].contains word || (before.getModuleIdxFor? parent).isSome)
+      | _ => false
+    if (standsIn || info.type.cleanupAnnotations.isConstOf ``Syntax) && !before.contains name then
+      if (← findDeclarationRangesCore? name).isSome then refuse command s!"defining `{name}` so"
 
 end Repl
