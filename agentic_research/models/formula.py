@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, Self
 
 from agentic_research.models.base import Frozen
 
@@ -116,6 +116,12 @@ class Formula(Frozen):
     """The variables whose domains were chosen for the user."""
     remarks: tuple[str, ...] = ()
     """What else was chosen for the user."""
+
+    def claiming(self, conclusion: Node) -> Self:
+        return self.model_copy(update={"conclusion": conclusion})
+
+    def assuming(self, *more: Node) -> Self:
+        return self.model_copy(update={"hypotheses": tuple(dict.fromkeys((*self.hypotheses, *more)))})
 
     def walk(self) -> Iterator[Node]:
         defining = [node for rule in self.recurrences for node in (*rule.initial, rule.step)]

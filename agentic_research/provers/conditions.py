@@ -6,10 +6,11 @@ Conditions that are evident from signs and ranges are left out, so that statemen
 import operator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import reduce
 from math import inf
 from typing import Self
 
-from agentic_research.models.formula import Domain, Node, Recurrence, apply, number, variable
+from agentic_research.models.formula import Domain, Formula, Node, Recurrence, apply, number, variable
 
 Linear = dict[Node | None, Fraction]
 """The coefficients of the parts of a sum; `None` stands for the constant 1."""
@@ -67,6 +68,11 @@ class Facts:
             if all(inductive.positive(node) for node in (*rule.initial, rule.step)):
                 facts = inductive
         return facts
+
+    @classmethod
+    def of(cls, formula: Formula) -> Self:
+        """What is known at a formula's conclusion."""
+        return reduce(cls.given, formula.hypotheses, cls.about(formula.recurrences))
 
     def given(self, fact: Node) -> Self:
         match fact.op, fact.args:

@@ -71,7 +71,7 @@ def _for_ordered_fields(formula: Formula) -> Formula:
         return node
 
     *stated, conclusion = map(rootless, (*formula.hypotheses, formula.conclusion))
-    facts = reduce(Facts.given, formula.hypotheses, Facts.about(formula.recurrences))
+    facts = Facts.of(formula)
     meanings = []
     for node, root in roots.items():
         meaning = [apply("ge", root, 0), apply("eq", apply("pow", root, 2), node.args[0])]

@@ -1,0 +1,1 @@
+"""Mathematics with no model: notation, closed forms, and repairs of false claims."""

@@ -1,0 +1,175 @@
+"""Conjectures about a sum, product, recurrence or expression, each true of every case computed."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.formula import Domain, Formula, Node, apply
+from agentic_research.provers.conditions import Facts
+from agentic_research.symbolic.closed_forms import closed_form, size
+from agentic_research.symbolic.display import text
+from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown, Value
+from agentic_research.symbolic.notation import Reading
+from agentic_research.symbolic.samples import constant, described, named, points
+
+Table = list[tuple[Point, Value]]
+
+FITTED = 40
+SHOWN = 8
+FEWEST = 8
+"""Fewer cases than this support no conjecture."""
+LONGEST_SHOWN = 10**30
+
+
+class Discovery(Frozen):
+    """Lines that show the first cases, and what they suggest, best first."""
+
+    cases: tuple[str, ...]
+    conjectures: tuple[Formula, ...]
+
+
+def discover(reading: Reading) -> Discovery:
+    subject = reading.subject
+    if subject is None:
+        return Discovery(cases=(), conjectures=())
+    expression = subject.conclusion
+    table = tabulate(subject, expression)
+    short = [(p, v) for p, v in table[:SHOWN] if max(abs(v.numerator), v.denominator) < LONGEST_SHOWN]
+    if not short:
+        return Discovery(cases=(f"{text(expression)} has no small exact values to show",), conjectures=())
+    line = f"{text(expression)} = {', '.join(str(value) for _, value in short)}"
+    if not subject.variables:
+        return Discovery(
+            cases=(line,), conjectures=(subject.claiming(apply("eq", expression, constant(short[0][1]))),)
+        )
+    line += f" at {named(short[0][0])} = {', '.join(described(point) for point, _ in short)}"
+    if len(table) < FEWEST:
+        return Discovery(cases=(line,), conjectures=())
+    if (equation := equate(subject, expression, table)) and (
+        _is_open_ended(expression) or size(equation.conclusion.args[1]) < size(expression) - 2
+    ):
+        return Discovery(cases=(line,), conjectures=(equation,))
+    defined = subject.assuming(*_presupposed(subject, expression, table))
+    found = [*_congruences(defined, table), *_bounds(defined, table)]
+    return Discovery(cases=(line,), conjectures=tuple(found))
+
+
+def tabulate(formula: Formula, expression: Node) -> Table:
+    evaluator = Evaluator(formula.recurrences, steps=80_000)
+    table = []
+    for point in points(formula):
+        with suppress(Undefined, Unknown):
+            table.append((point, evaluator.value(expression, point)))
+    return table
+
+
+def _is_open_ended(expression: Node) -> bool:
+    return any(node.op in ("sum", "prod", "term") for node in expression.walk())
+
+
+def _presupposed(subject: Formula, expression: Node, table: Table) -> list[Node]:
+    """Hypotheses under which the expression has a value."""
+    needs = Facts.of(subject).conditions(expression)
+    first = subject.variables[0]
+    if needs and subject.variables[1:] == () and first.domain == Domain.NATURAL:
+        indices = sorted(int(point[first.name]) for point, _ in table)[:FITTED]
+        if indices[-1] - indices[0] < len(indices):
+            return [apply("ge", first, indices[0])] if indices[0] else []
+    return needs
+
+
+def equate(formula: Formula, expression: Node, table: Table) -> Formula | None:
+    """Claim that an expression equals its closed form, from the first index at which it does."""
+    if len(formula.variables) != 1 or formula.variables[0].domain != Domain.NATURAL:
+        same = len({value for _, value in table}) == 1 and not Facts.of(formula).conditions(expression)
+        return formula.claiming(apply("eq", expression, constant(table[0][1]))) if same else None
+    (n,) = formula.variables
+    values = {int(point[n.name]): value for point, value in table}
+    summands = [node.args[2].substitute({node.name: n}) for node in expression.walk() if node.op == "sum"]
+    hints = [summand for summand in summands if not _is_open_ended(summand)]
+    # The first few cases are often exceptions: empty sums, or initial terms.
+    form = closed_form(dict(sorted(values.items())[2:FITTED]), n, hints)
+    if form is None:
+        return None
+    equation = formula.claiming(apply("eq", expression, form))
+    evaluator = Evaluator(formula.recurrences, steps=100_000)
+    wrong = [int(p[n.name]) for p in points(formula) if evaluator.verdict(equation, p) is False]
+    if max(wrong, default=0) > sorted(values)[2]:
+        return None
+    return equation.assuming(apply("ge", n, max(wrong) + 1)) if wrong else equation
+
+
+def _congruences(subject: Formula, table: Table) -> Iterator[Formula]:
+    """The greatest modulus for all cases, then any greater one for odd or for even cases."""
+    expression = subject.conclusion
+    real = {
+        v.name: Node("variable", name=v.name, domain=Domain.INTEGER)
+        for v in subject.variables
+        if v.domain == Domain.REAL
+    }
+    if not real.keys() <= set(subject.unstated):
+        return
+    # Letters are integers where divisibility is involved.
+    subject = subject.model_copy(
+        update={
+            "variables": tuple(v.substitute(real) for v in subject.variables),
+            "hypotheses": tuple(h.substitute(real) for h in subject.hypotheses),
+        }
+    )
+    expression = expression.substitute(real)
+    table = [(point, value) for point, value in table if all(x.denominator == 1 for x in point.values())]
+    if Facts.of(subject).domain(expression) > Domain.RATIONAL or any(v.denominator != 1 for _, v in table):
+        return
+    n = subject.variables[0]
+    cases: list[tuple[list[Node], Table]] = [([], table)]
+    if len(subject.variables) == 1:
+        cases += [([apply("ge", n, 1)], [row for row in table if row[0][n.name] >= 1])] * (not n.domain)
+        cases += [([apply("odd", n)], [row for row in table if row[0][n.name] % 2])]
+    best = 1
+    for hypotheses, rows in cases:
+        modulus = math.gcd(*(int(value - rows[0][1]) for _, value in rows))
+        divisor = math.gcd(*(int(value) for _, value in rows))
+        # Odd numbers are 1 modulo 2, so one more factor 2 for them is no news.
+        if len(rows) >= FEWEST and best * (2 if hypotheses else 1) < modulus < LONGEST_SHOWN:
+            best = modulus
+            congruence = apply("congruent", expression, int(rows[0][1]) % modulus, modulus)
+            claim = apply("divides", divisor, expression) if divisor == modulus else congruence
+            yield subject.assuming(*hypotheses).claiming(claim)
+
+
+def _bounds(subject: Formula, table: Table) -> Iterator[Formula]:
+    expression = subject.conclusion
+    for sign in (1, -1):
+        at, extreme = min(table, key=lambda row: sign * row[1])
+        bound = subject.claiming(apply("ge" if sign == 1 else "le", expression, constant(extreme)))
+        evident = sign == 1 and Facts.of(subject).nonnegative(apply("sub", expression, constant(extreme)))
+        if not evident and _survives(bound, at, table, extreme):
+            yield bound
+    if len(subject.variables) == 1 and expression.op == "sum":
+        yield from _tail_bound(subject, table)
+
+
+def _survives(bound: Formula, at: Point, table: Table, extreme: Value) -> bool:
+    """An extreme of the grid is believed if it is reached early, and nothing beside it or far out passes it."""
+    if all(value != extreme for _, value in table[: len(table) // 2]):
+        return False
+    evaluator = Evaluator(bound.recurrences, steps=50_000)
+    for v in bound.variables:
+        steps: list[Value] = [1, 1000] if v.domain <= Domain.INTEGER else [Fraction(1, 1000), 1000]
+        for moved in (at[v.name] + sign * step for step in steps for sign in (1, -1)):
+            if (moved >= 0 or v.domain) and evaluator.verdict(bound, {**at, v.name: moved}) is False:
+                return False
+    return True
+
+
+def _tail_bound(subject: Formula, table: Table) -> Iterator[Formula]:
+    """`c - 1/n` bounds a sum whose terms are at most those of that telescoping series, and suits induction."""
+    (n,) = subject.variables
+    rows = sorted((int(point[n.name]), value) for point, value in table if point[n.name] >= 1)
+    ceilings = [value + Fraction(1, at) for at, value in rows]
+    if rows[0][1] < rows[-1][1] and all(a >= b for a, b in pairwise(ceilings)):
+        limit = apply("sub", constant(ceilings[0]), apply("div", 1, n))
+        yield subject.assuming(apply("ge", n, rows[0][0])).claiming(apply("le", subject.conclusion, limit))

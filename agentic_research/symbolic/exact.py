@@ -1,0 +1,210 @@
+"""Exact evaluation, with limits on the size of numbers and on the work done."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from agentic_research.models.formula import RELATIONS, Domain, Formula, Node, Recurrence
+
+Value = int | Fraction
+Point = Mapping[str, Value]
+
+MAX_BITS = 20_000
+MAX_PRIME_BITS = 600
+SEARCH = 120
+"""How many values a quantifier inside a claim is tried at."""
+
+OPERATORS: dict[str, Callable[..., Any]] = {
+    "add": operator.add, "sub": operator.sub, "mul": operator.mul, "neg": operator.neg,
+    "abs": abs, "min": min, "max": max, "floor": math.floor,
+    "eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "le": operator.le, "gt": operator.gt,
+    "ge": operator.ge, "integer": lambda a: a.denominator == 1,
+}  # fmt: skip
+WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+
+
+class Undefined(Exception):
+    """An expression has no value at this point."""
+
+    def __init__(self, node: Node, *, by_zero: bool = False) -> None:
+        self.node = node
+        self.by_zero = by_zero
+
+
+class Unknown(Exception):
+    """The value is too large, irrational or beyond the work allowed."""
+
+
+def is_prime(n: int) -> bool:
+    """Miller and Rabin's test, which is exact below 10^23. Only the kernel's word is final anyway."""
+    if n < 2 or any(n % p == 0 for p in WITNESSES):
+        return n in WITNESSES
+    if n.bit_length() > MAX_PRIME_BITS:
+        raise Unknown
+    twos = ((n - 1) & (1 - n)).bit_length() - 1
+    powers = (pow(p, (n - 1) >> twos, n) for p in WITNESSES)
+    return all(x == 1 or any(pow(x, 1 << r, n) == n - 1 for r in range(twos)) for x in powers)
+
+
+def fibonacci(n: int) -> int:
+    a, b = 0, 1
+    for bit in bin(n)[2:]:
+        a, b = a * (2 * b - a), a * a + b * b
+        if bit == "1":
+            a, b = b, a + b
+    return a
+
+
+def _divides(divisor: int, multiple: int) -> bool:
+    return multiple % divisor == 0 if divisor else multiple == 0
+
+
+WHOLE: dict[str, Callable[..., Any]] = {
+    "gcd": math.gcd, "lcm": math.lcm, "mod": lambda a, b: a % abs(b),
+    "factorial": math.factorial, "choose": math.comb, "fib": fibonacci,
+    "divides": _divides, "congruent": lambda a, b, m: _divides(m, a - b), "prime": is_prime,
+    "even": lambda a: a % 2 == 0, "odd": lambda a: a % 2 == 1,
+}  # fmt: skip
+LARGEST_ARGUMENT = {"factorial": 2000, "choose": MAX_BITS, "fib": MAX_BITS}
+
+
+class Evaluator:
+    """Gives values until `steps` are used up, so that its answers do not depend on the machine's speed."""
+
+    def __init__(self, recurrences: Iterable[Recurrence] = (), steps: int = 300_000) -> None:
+        self.steps = steps
+        self.gap: Undefined | None = None
+        """Why a relation was last taken to be false without being computed."""
+        self._rules = {rule.name: rule for rule in recurrences}
+        self._terms: dict[str, list[Value]] = {name: [] for name in self._rules}
+
+    def verdict(self, formula: Formula, point: Point) -> bool | None:
+        """Whether the conclusion holds; `None` if the hypotheses do not, or if it cannot be told."""
+        try:
+            if not all(self.holds(hypothesis, point) for hypothesis in formula.hypotheses):
+                return None
+            self.gap = None
+            return self.holds(formula.conclusion, point)
+        except Unknown:
+            return None
+
+    def holds(self, node: Node, point: Point) -> bool:
+        literal = node.args[0] if node.op == "not" else node
+        if literal.op in RELATIONS:
+            try:
+                return bool(self.value(literal, point)) != (node.op == "not")
+            except Undefined as gap:
+                self.gap = gap
+                return False
+        truths = (self.holds(arg, point) for arg in node.args)
+        match node.op:
+            case "not":
+                return not next(truths)
+            case "and":
+                return all(truths)
+            case "or":
+                return any(truths)
+            case "implies":
+                return not next(truths) or next(truths)
+            case "iff":
+                return next(truths) == next(truths)
+        return self._search(node, point)
+
+    def _search(self, quantifier: Node, point: Point) -> bool:
+        sought = quantifier.op == "exists"
+        for size in range(SEARCH):
+            for value in {size} if quantifier.domain == Domain.NATURAL else {size, -size}:
+                try:
+                    if self.holds(quantifier.args[0], {**point, quantifier.name: value}) == sought:
+                        return sought
+                except Unknown:
+                    if self.steps < 0:
+                        raise
+        raise Unknown
+
+    def value(self, node: Node, point: Point) -> Value:
+        self.steps -= 1
+        if self.steps < 0:
+            raise Unknown
+        if node.op == "number":
+            return node.value
+        if node.op == "variable":
+            return point[node.name]
+        if node.op in ("sum", "prod"):
+            return self._fold(node, point)
+        return self._checked(self._apply(node, [self.value(arg, point) for arg in node.args]))
+
+    def _checked(self, value: Value) -> Value:
+        bits = value.numerator.bit_length() + value.denominator.bit_length()
+        self.steps -= bits // 256
+        if bits > MAX_BITS:
+            raise Unknown
+        return value.numerator if value.denominator == 1 else value
+
+    def _apply(self, node: Node, args: list[Value]) -> Value:
+        result: Value
+        if node.op in OPERATORS:
+            result = OPERATORS[node.op](*args)
+            return result
+        if (node.op in ("div", "mod") and args[1] == 0) or (node.op == "pow" and args[0] == 0 > args[1]):
+            raise Undefined(node, by_zero=True)
+        match node.op:
+            case "div":
+                return Fraction(args[0], args[1])
+            case "pow":
+                return _power(args[0], int(args[1]))
+            case "sqrt":
+                return _root(node, args[0])
+        if any(arg.denominator != 1 or (arg < 0 and node.op in LARGEST_ARGUMENT) for arg in args):
+            raise Undefined(node)
+        if node.op == "term":
+            return self._term(node, int(args[0]))
+        if args[0] > LARGEST_ARGUMENT.get(node.op, math.inf):
+            raise Unknown
+        if node.op == "prime":
+            self.steps -= int(args[0]).bit_length()
+        result = WHOLE[node.op](*args)
+        return result
+
+    def _fold(self, node: Node, point: Point) -> Value:
+        first, last = (int(self.value(bound, point)) for bound in node.args[:2])
+        if first < 0:
+            raise Undefined(node)
+        if last - first > self.steps:
+            raise Unknown
+        total: Value = int(node.op == "prod")
+        for index in range(first, last + 1):
+            term = self.value(node.args[2], {**point, node.name: index})
+            total = self._checked(total + term if node.op == "sum" else total * term)
+        return total
+
+    def _term(self, node: Node, index: int) -> Value:
+        rule, terms = self._rules[node.name], self._terms[node.name]
+        if index < rule.start:
+            raise Undefined(node)
+        if index - rule.start - len(terms) > self.steps:
+            raise Unknown
+        while (at := rule.start + len(terms)) <= index:
+            definition = rule.initial[len(terms)] if at < rule.reach else rule.step
+            terms.append(self.value(definition, {rule.index: at - rule.reach}))
+        return terms[index - rule.start]
+
+
+def _power(base: Value, exponent: int) -> Value:
+    if base in (-1, 0, 1) and exponent:
+        return base if exponent % 2 else abs(base)
+    if abs(exponent) * (max(abs(base.numerator), base.denominator).bit_length() - 1) > MAX_BITS:
+        raise Unknown
+    power: Value = base**exponent if exponent >= 0 else Fraction(base) ** exponent
+    return power
+
+
+def _root(node: Node, square: Value) -> Value:
+    if square < 0:
+        raise Undefined(node)
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    if root * root != square:
+        raise Unknown
+    return root

@@ -1,0 +1,133 @@
+"""Reading an idea that is written as mathematics."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, reduce
+from string import ascii_lowercase
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.formula import Formula, Node, Recurrence, apply, variable
+from agentic_research.provers.conditions import Facts
+from agentic_research.symbolic.display import choices, definition, show, text
+from agentic_research.symbolic.notation.domains import settle
+from agentic_research.symbolic.notation.errors import Misread, Prose
+from agentic_research.symbolic.notation.sentences import PROPOSITIONS, Clause, clauses, nest
+from agentic_research.symbolic.notation.sequences import fill_dots, offset, take_recurrences
+from agentic_research.symbolic.notation.tokens import tokenize
+
+__all__ = ["Prose", "Reading", "choices", "read", "show"]
+
+MAX_CHARACTERS = 2000
+MAX_DEPTH = 60
+
+
+class Reading(Frozen):
+    """An idea as it was understood."""
+
+    text: str
+    choices: tuple[str, ...]
+    claim: Formula | None = None
+    subject: Formula | None = None
+    """For an open idea: its variables and hypotheses, with the expression in the place of a conclusion."""
+
+
+def read(idea: str) -> Reading:
+    """Raises `Prose` for what is not notation, and `BadInput` for notation that is broken or ambiguous."""
+    try:
+        formula = _formula(idea)
+    except Misread as misread:
+        raise misread.explained(idea) from None
+    if formula.conclusion.op in PROPOSITIONS:
+        return Reading(text=show(formula), choices=choices(formula), claim=formula)
+    shown = "; ".join([*map(definition, formula.recurrences), text(formula.conclusion)])
+    return Reading(text=shown, choices=choices(formula), subject=formula)
+
+
+class _Prepared(Lexer):
+    """Hands the parser tokens that are already made."""
+
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark.open("grammar.lark", rel_to=__file__, start="sentence", parser="lalr", lexer=_Prepared)
+
+
+def _parse(idea: str) -> Tree[Token]:
+    if len(idea) > MAX_CHARACTERS:
+        raise Misread(f"An idea in notation has at most {MAX_CHARACTERS} characters.", prose=True)
+    tokens = tokenize(idea)
+    if not tokens:
+        raise Misread("The idea is empty.")
+    parser = _parser().parse_interactive()
+    try:
+        for token in tokens:
+            parser.feed_token(token)
+        tree: Tree[Token] = parser.feed_eof(tokens[-1])
+    except UnexpectedToken as error:
+        wordy = any(t.type != "LETTER" and idea[t.start_pos : t.end_pos][:2].isalpha() for t in tokens)
+        if error.token.type == "$END":
+            raise Misread("Something is missing at the end.", tokens[-1].end_pos, prose=wordy) from None
+        raise Misread("This cannot be read here.", error.token.start_pos, prose=wordy) from None
+    level = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for branch in level for child in branch.children if isinstance(child, Tree)]
+    if level or len(tree.children) > MAX_DEPTH:
+        raise Misread(f"The idea is nested, or chained, more than {MAX_DEPTH} deep.")
+    return tree
+
+
+def _formula(idea: str) -> Formula:
+    sentence = clauses(_parse(idea))
+    nodes = [node for clause in sentence for part in clause.parts for node in part.walk()]
+    unused = [name for name in f"kji{ascii_lowercase}" if all(node.name != name for node in nodes)]
+    presumed: list[Node] = []
+    sentence = [
+        replace(clause, parts=tuple(fill_dots(part, [*unused, "k_0"][0], presumed) for part in clause.parts))
+        for clause in sentence
+    ]
+    rules, sentence = take_recurrences(sentence)
+    if not sentence:
+        sentence = [Clause((), (Node("term", (variable(rules[-1].index),), rules[-1].name),), None)]
+    formula = settle(_claim(sentence), rules)
+    remarks = []
+    if any(node.op == "term" and node.name == "F" for node in nodes) and all(r.name != "F" for r in rules):
+        remarks.append("F is the Fibonacci sequence, with F(0) = 0 and F(1) = 1")
+    for bound in (*presumed, *_first_indices(formula.conclusion, rules)):
+        natural = bound.free() <= {v.name for v in formula.variables if not v.domain}
+        if natural and not Facts.of(formula).nonnegative(apply("sub", *bound.args)):
+            formula = formula.assuming(bound)
+            remarks.append(f"{text(bound)}, where the terms begin")
+    return formula.model_copy(update={"remarks": tuple(remarks)})
+
+
+def _claim(sentence: list[Clause]) -> Node:
+    """The claim, or for an open idea its expression, under what is given."""
+    subjects = [
+        c for c in sentence if c.parts[0].op not in PROPOSITIONS and not c.marked("forall", "exists", "if")
+    ]
+    if (
+        len(subjects) != 1
+        or subjects[0].parts[1:]
+        or not all(c.simple for c in sentence if c not in subjects)
+    ):
+        return nest(sentence)
+    given = [fact for clause in sentence if clause not in subjects for fact in clause.facts]
+    return reduce(lambda rest, fact: apply("implies", fact, rest), reversed(given), subjects[0].parts[0])
+
+
+def _first_indices(claim: Node, rules: list[Recurrence]) -> Iterator[Node]:
+    """A claim about `a(n)` is not about n = 0 if the sequence starts at 1."""
+    starts = {rule.name: rule.start for rule in rules}
+    for node in claim.walk():
+        if node.op == "term" and starts[node.name] and (found := offset(node.args[0])):
+            yield apply("ge", variable(found[0]), starts[node.name] - found[1])

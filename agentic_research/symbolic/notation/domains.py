@@ -1,0 +1,149 @@
+"""Which numbers each letter ranges over: as stated, or else by the usual conventions."""
+
+from dataclasses import replace
+from functools import reduce
+
+from agentic_research.models.formula import BINDERS, Domain, Formula, Node, Recurrence, apply, variable
+from agentic_research.provers.conditions import Facts
+from agentic_research.symbolic.display import text
+from agentic_research.symbolic.notation.errors import Misread
+from agentic_research.symbolic.notation.sentences import STATED, conjunction
+
+COUNTING = {"factorial", "choose", "fib", "term"}
+ARITHMETIC = {"divides", "congruent", "prime", "even", "odd", "gcd", "lcm", "mod"}
+CONSTANTS = {"e": ("d", "Euler's number"), "i": ("j", "the imaginary unit")}
+"""Letters that are no variables, unless they are declared or their neighbour is there too."""
+MAX_NESTED_SUMS = 4
+
+
+def settle(claim: Node, recurrences: list[Recurrence]) -> Formula:
+    """Give every letter its domain, and part a claim into variables, hypotheses and a conclusion."""
+    stated: dict[str, Domain] = {}
+    named: list[str] = []
+    hypotheses: list[Node] = []
+    while claim.op in ("forall", "implies"):
+        named += [claim.name] if claim.op == "forall" else []
+        hypotheses += _undeclared(claim.args[0], stated) if claim.op == "implies" else []
+        claim = claim.args[-1]
+    *hypotheses, claim = (_without_declarations(node, stated) for node in (*hypotheses, claim))
+    whole = conjunction([*hypotheses, claim])
+    letters = [node.name for node in whole.walk() if node.op == "variable"]
+    free = [name for name in dict.fromkeys([*named, *sorted(letters)]) if name in whole.free()]
+    _check_scopes(whole, {*free, *(rule.name for rule in recurrences)}, 0)
+    for name, (neighbour, meaning) in CONSTANTS.items():
+        if name in free and name not in (*named, *stated) and neighbour not in free:
+            raise Misread(f"`{name}` may be {meaning}, which is not in the notation.", prose=True)
+    domains = _conventional(whole) | stated
+    for name in free:
+        # An integer that is assumed not to be negative is natural, and so open to induction.
+        alone = [h for h in hypotheses if h.free() == {name}]
+        assumed = reduce(Facts.given, (_typed(h, domains) for h in alone), Facts())
+        if domains[name] == Domain.INTEGER and assumed.nonnegative(variable(name, Domain.INTEGER)):
+            domains[name] = Domain.NATURAL
+    rules: list[Recurrence] = []
+    for rule in recurrences:
+        rules.append(_typed_recurrence(rule, rules))
+    domains |= {rule.name: rule.domain for rule in rules}
+    indices = {node.name for node in whole.walk() if node.op in ("sum", "prod")}
+    formula = Formula(
+        variables=tuple(variable(name, domains[name]) for name in free),
+        hypotheses=tuple(dict.fromkeys(_typed(hypothesis, domains) for hypothesis in hypotheses)),
+        conclusion=_typed(claim, domains),
+        recurrences=tuple(rules),
+        unstated=tuple(name for name in dict.fromkeys(letters) if name not in (*stated, *indices)),
+    )
+    facts = Facts.of(formula)
+    for node in formula.walk():
+        _check_kinds(node, facts)
+    return formula
+
+
+def _undeclared(facts: Node, stated: dict[str, Domain]) -> list[Node]:
+    """Record the facts that declare a letter's domain, and give the others."""
+    others = []
+    for fact in facts.parts("and"):
+        if fact.name != STATED or fact.args[0].op != "variable":
+            others.append(fact)
+        elif stated.setdefault(fact.args[0].name, fact.domain) != fact.domain:
+            raise Misread(f"`{fact.args[0].name}` is given two different domains.")
+    return others
+
+
+def _without_declarations(node: Node, stated: dict[str, Domain]) -> Node:
+    if node.op in ("forall", "exists") and node.args[0].op == ("and" if node.op == "exists" else "implies"):
+        given, body = node.args[0].args
+        own = [fact for fact in given.parts("and") if fact.free() == {node.name}]
+        declarations = [fact for fact in own if not _undeclared(fact, stated)]
+        others = [fact for fact in given.parts("and") if fact not in declarations]
+        node = replace(node, args=(apply(node.args[0].op, conjunction(others), body) if others else body,))
+    args = tuple(_without_declarations(arg, stated) for arg in node.args)
+    if node.name != STATED:
+        return replace(node, args=args)
+    if node.domain > Domain.INTEGER:
+        raise Misread("Claims that a number is rational or real are not in the notation.", prose=True)
+    whole = apply("integer", *args)
+    return whole if node.domain == Domain.INTEGER else apply("and", whole, apply("ge", *args, 0))
+
+
+def _check_scopes(node: Node, taken: set[str], sums: int) -> None:
+    if node.op in BINDERS and node.name in taken:
+        raise Misread(
+            f"`{node.name}` is used both inside and outside its sum or quantifier. "
+            "Put brackets around all that belongs inside, or use another letter."
+        )
+    if sums > MAX_NESTED_SUMS:
+        raise Misread(f"Sums and products can be nested {MAX_NESTED_SUMS} deep.")
+    for arg in node.args:
+        inside = node.op in BINDERS and arg is node.args[-1]
+        _check_scopes(arg, taken | {node.name} if inside else taken, sums + (node.op in ("sum", "prod")))
+
+
+def _conventional(claim: Node) -> dict[str, Domain]:
+    natural = {"n", "m", "k"}
+    for node in claim.walk():
+        if node.op in ("sum", "prod"):
+            natural |= {node.name, *node.args[0].free(), *node.args[1].free()}
+        elif (
+            node.op == "pow" or node.op in COUNTING or (node.op == "prime" and node.args[0].op == "variable")
+        ):
+            natural = natural.union(*(arg.free() for arg in node.args[node.op == "pow" :]))
+    arithmetic = any(node.op in (*ARITHMETIC, "integer") for node in claim.walk())
+    other = Domain.INTEGER if arithmetic else Domain.REAL
+    names = [node.name for node in claim.walk() if node.op in ("variable", *BINDERS)]
+    return {name: Domain.NATURAL if name in natural else other for name in names}
+
+
+def _typed(node: Node, domains: dict[str, Domain]) -> Node:
+    if node.op == "term" and node.name not in domains:
+        if node.name != "F":
+            raise Misread(
+                f"`{node.name}` needs its first terms and a recurrence before it is used.", prose=True
+            )
+        node = apply("fib", *node.args)
+    domain = domains.get(node.name, Domain.NATURAL)
+    return replace(node, args=tuple(_typed(arg, domains) for arg in node.args), domain=domain)
+
+
+def _typed_recurrence(rule: Recurrence, earlier: list[Recurrence]) -> Recurrence:
+    """The sequence in the least domain that its own steps do not leave."""
+    _check_scopes(rule.step, {rule.index}, 0)
+    for domain in Domain:
+        known = {other.name: other.domain for other in earlier} | {rule.name: domain}
+        *initial, step = (_typed(node, known) for node in (*rule.initial, rule.step))
+        if all(Facts().domain(node) <= domain for node in (*initial, step)):
+            break
+    return rule.model_copy(update={"domain": domain, "initial": tuple(initial), "step": step})
+
+
+def _check_kinds(node: Node, facts: Facts) -> None:
+    """Refuse what the notation gives no meaning: the parity of a real, a fractional exponent."""
+    if node.op in (*COUNTING, *ARITHMETIC, "integer", "floor"):
+        limited, widest = node.args, Domain.RATIONAL
+    elif node.op in ("pow", "sum", "prod"):
+        limited, widest = node.args[1:] if node.op == "pow" else node.args[:2], Domain.INTEGER
+    else:
+        return
+    for arg in limited:
+        if facts.domain(arg) > widest:
+            kind = "an integer" if widest == Domain.INTEGER else "rational"
+            raise Misread(f"In `{text(node)}`, the notation needs `{text(arg)}` to be {kind}.", prose=True)

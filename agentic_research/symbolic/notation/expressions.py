@@ -1,0 +1,135 @@
+"""From a parse tree to an expression, refusing what can be read in two ways."""
+
+from fractions import Fraction
+from functools import reduce
+from typing import cast
+
+from lark import Token, Tree
+
+from agentic_research.models.formula import Node, Operation, apply, number, variable
+from agentic_research.symbolic.notation.errors import Misread
+
+Branch = Tree[Token] | Token
+
+DOTS = "…"
+"""The name of the variable that stands for an ellipsis; its `value` is its place in the text."""
+TWO_ARGUMENTS = {"div", "choose"}
+MANY_ARGUMENTS = {"gcd", "lcm", "min", "max"}
+
+
+def leaves(tree: Branch) -> list[Token]:
+    return [tree] if isinstance(tree, Token) else [leaf for child in tree.children for leaf in leaves(child)]
+
+
+def place(tree: Branch) -> int | None:
+    return leaves(tree)[0].start_pos
+
+
+def rule(tree: Branch) -> str:
+    return tree.type if isinstance(tree, Token) else str(tree.data)
+
+
+def is_remainder(tree: Branch) -> bool:
+    """Whether this is `a mod m`, with the word, whose reach to the left is a matter of taste."""
+    return isinstance(tree, Tree) and tree.data == "term" and tree.children[1] == "mod"
+
+
+def expression(tree: Branch) -> Node:
+    if isinstance(tree, Token):
+        return _atom(tree)
+    match rule(tree), tree.children:
+        case "sum", [a, Token() as sign, b]:
+            if is_remainder(b):
+                raise Misread("Put brackets around what `mod` applies to.", place(b))
+            return apply(cast(Operation, sign.value), expression(a), expression(b))
+        case "term", [a, Token() as sign, b]:
+            if sign.type != "TIMES" and rule(_unsigned(b)) == "product":
+                raise Misread(
+                    "It is unclear where this divisor ends. Use brackets: 1/(2n) or (1/2)n.", place(b)
+                )
+            op = {"TIMES": "mul", "OVER": "div", "MOD": "mod"}[sign.type]
+            return apply(cast(Operation, op), expression(a), expression(b))
+        case "signed", [sign, a]:
+            return apply("neg", expression(a)) if sign == "sub" else expression(a)
+        case "product", [a, b]:
+            _check_neighbours(leaves(a), leaves(b), rule(b))
+            return apply("mul", expression(a), expression(b))
+        case "power", [base, _, exponent]:
+            if rule(exponent) == "postfix":
+                raise Misread("Use brackets: 2^(n!) or (2^n)!.", place(exponent))
+            a, b = expression(base), expression(exponent)
+            return apply("sqrt", a) if b == apply("div", 1, 2) else apply("pow", a, b)
+        case "postfix", [a, bang]:
+            if rule(a) == "postfix":
+                raise Misread("Double factorials are not in the notation.", place(bang), prose=True)
+            return apply("factorial", expression(a))
+        case "root", [_, a]:
+            if leaves(a)[0] == "[":
+                raise Misread("Only square roots are in the notation.", place(a), prose=True)
+            return apply("sqrt", expression(a))
+        case "group", [opening, Tree(children=[a]), _]:
+            function = {"⌊": "floor", "⌈": "ceil"}.get(str(opening))
+            return _call(function, [a], tree) if function else expression(a)
+        case "choose", [_, a, _, b, _]:
+            return _call("choose", [a, b], tree)
+        case "bars", [_, a, _]:
+            return _call("abs", [a], tree)
+        case "call", [function, *args]:
+            return _call(str(function), [a for a in args if rule(a) not in ("OPEN", "COMMA", "CLOSE")], tree)
+        case "element", [name, index]:
+            return Node("term", (expression(index),), str(name))
+        case ("big", [op, _, _, index, "eq", first, _, _, last, body]) if rule(tree.children[6]) == "CLOSE":
+            return _big(op, index, first, last, body)
+        case ("big", [op, _, _, index, "eq", first, _, last, _, body]) | (
+            "big_call",
+            [op, _, body, _, index, "eq" | ",", first, _, last, _],
+        ):
+            return _big(op, index, first, last, body)
+    raise Misread("A number or an expression should stand here.", place(tree), prose=True)
+
+
+def _big(op: Branch, index: Branch, *parts: Branch) -> Node:
+    return Node(cast(Operation, str(op)), tuple(map(expression, parts)), str(index))
+
+
+def _atom(token: Token) -> Node:
+    if token.type == "LETTER":
+        return variable(token.value)
+    if token.type == "DOTS":
+        return Node("variable", name=DOTS, value=token.start_pos or 0)
+    value = Fraction(token.value)
+    return number(int(value)) if value.denominator == 1 else apply("div", value.numerator, value.denominator)
+
+
+def _unsigned(tree: Branch) -> Branch:
+    return _unsigned(tree.children[1]) if isinstance(tree, Tree) and tree.data == "signed" else tree
+
+
+def _check_neighbours(left: list[Token], right: list[Token], shape: str) -> None:
+    """Refuse factors whose product may not be what is meant: `2 3`, `n2`, `2^2n`, `√2n`."""
+    last, first = left[-1], right[0]
+    touching = last.end_pos == first.start_pos
+    if first.type == "NUMBER" and (last.type == "NUMBER" or (last.type == "LETTER" and touching)):
+        if touching or shape != "power":
+            raise Misread("An operator is missing before this number.", first.start_pos)
+    elif touching and first.type == "LETTER" and len(left) > 1:
+        raised = left[-2].type == "POWER" and (last.type == "LETTER" or left[-3].type == "NUMBER")
+        if raised or left[-2].type == "ROOT":
+            raise Misread("It is unclear where this exponent or root ends. Use brackets.", last.start_pos)
+    elif last.type == "NUMBER" and first == "div" and all(leaf.type != "LETTER" for leaf in right):
+        raise Misread("Write `+` for a mixed number, or `\\cdot` for a product.", first.start_pos)
+
+
+def _call(function: str, trees: list[Branch], whole: Branch) -> Node:
+    args = [expression(tree) for tree in trees]
+    op = cast(Operation, function)
+    if function in MANY_ARGUMENTS and len(args) >= 2:
+        return reduce(lambda a, b: apply(op, a, b), args)
+    wanted = 2 if function in TWO_ARGUMENTS | MANY_ARGUMENTS else 1
+    if len(args) != wanted:
+        raise Misread(
+            f"`{function}` takes {'two arguments' if wanted == 2 else 'one argument'}.", place(whole)
+        )
+    if function == "ceil":
+        return apply("neg", apply("floor", apply("neg", *args)))
+    return apply(op, *args)

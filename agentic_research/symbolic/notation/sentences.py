@@ -1,0 +1,254 @@
+"""From a parse tree to a proposition: relations, kinds of number, and the nesting of clauses."""
+
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import combinations
+from typing import cast
+
+from lark import Token, Tree
+
+from agentic_research.models.formula import COMPARISONS, RELATIONS, Domain, Node, Operation, apply, variable
+from agentic_research.symbolic.notation.errors import Misread
+from agentic_research.symbolic.notation.expressions import Branch, expression, is_remainder, place, rule
+
+STATED = "stated"
+"""The name of an `integer` node that says which domain its argument is in, until domains are settled."""
+PROPOSITIONS = {*RELATIONS, "not", "and", "or", "implies", "iff", "forall", "exists"}
+SIGNS: dict[str, Operation] = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonzero": "ne"}
+GIVING = {"forall", "if", "with"}
+
+
+@dataclass(frozen=True)
+class Clause:
+    """The words before a clause, and its parts: propositions, or the bare letters of "for all a, b"."""
+
+    links: tuple[str, ...]
+    parts: tuple[Node, ...]
+    place: int | None
+
+    @property
+    def facts(self) -> list[Node]:
+        return [part for part in self.parts if part.op != "variable"]
+
+    @property
+    def simple(self) -> bool:
+        """Whether it only says something of single letters, as `n ≥ 5` and `a, b are odd` do."""
+        return all(
+            part.op in (*RELATIONS, "variable") and all(a.op == "variable" or not a.free() for a in part.args)
+            for part in self.parts
+        )
+
+    def marked(self, *links: str) -> bool:
+        return not set(self.links).isdisjoint(links)
+
+    def claim(self) -> Node:
+        if any(part.op not in PROPOSITIONS for part in self.parts):
+            raise Misread("A claim should stand here, such as an equation.", self.place, prose=True)
+        return conjunction(list(self.parts))
+
+
+def conjunction(parts: list[Node]) -> Node:
+    return reduce(lambda a, b: apply("and", a, b), parts)
+
+
+def clauses(sentence: Tree[Token]) -> list[Clause]:
+    found = []
+    links: tuple[str, ...] = ()
+    for child in sentence.children:
+        if isinstance(child, Tree) and child.data == "links":
+            links = tuple(map(str, child.children))
+        else:
+            found.append(Clause(links, tuple(_parts(child)), place(child)))
+    return found
+
+
+def _proposition(tree: Branch) -> Node:
+    return Clause((), tuple(_parts(tree)), place(tree)).claim()
+
+
+def _parts(tree: Branch) -> list[Node]:
+    match rule(tree), [] if isinstance(tree, Token) else tree.children:
+        case "both", [a, _, b]:
+            return _parts(a) + _parts(b)
+        case "either", [a, _, b]:
+            if "both" in (rule(a), rule(b)):
+                raise Misread("Use brackets to group `and` with `or`.", place(b))
+            return [apply("or", _proposition(a), _proposition(b))]
+        case "negation", [_, a]:
+            return [apply("not", _proposition(a))]
+        case "group", [_, Tree() as sentence, _]:
+            inner = clauses(sentence)
+            if inner[1:] or inner[0].links or inner[0].parts[0].op in PROPOSITIONS:
+                return [nest(inner)]
+        case "chain", _:
+            return _chain(tree, None)
+        case "congruence", [chain, _, modulus] if rule(chain) == "chain":
+            return _chain(chain, expression(modulus))
+        case ("described", [kinds, chain]) | ("membership", [chain, _, kinds]):
+            words = list(map(str, kinds.children)) if isinstance(kinds, Tree) else [str(kinds)]
+            subjects, relations = _qualified(chain)
+            return _described(subjects, words) + relations
+        case "predicate", [chain, *rest]:
+            subjects, relations = _qualified(chain)
+            return _predicate(subjects, rest) + relations
+    return _subjects(tree)
+
+
+def _qualified(tree: Branch) -> tuple[list[Node], list[Node]]:
+    """What an adjective describes, and what else is said of it: `p` and `p > 3` in "p > 3 is prime"."""
+    if rule(tree) != "chain":
+        return _subjects(tree), []
+    relations = _chain(tree, None)
+    letters = [a for relation in relations for a in relation.args if a.op == "variable"]
+    if not letters:
+        raise Misread("A letter should stand here.", place(tree), prose=True)
+    return list(dict.fromkeys(letters)), relations
+
+
+def _subjects(tree: Branch) -> list[Node]:
+    if isinstance(tree, Tree) and tree.data == "names":
+        return [variable(str(name)) for name in tree.children[::2]]
+    return [expression(tree)]
+
+
+def _predicate(subjects: list[Node], rest: list[Branch]) -> list[Node]:
+    kinds = next(child for child in rest if isinstance(child, Tree) and child.data == "kinds")
+    facts = _described(subjects, list(map(str, kinds.children)))
+    if rest[-1] is not kinds:
+        facts += [_relation(subject, rest[-2], expression(rest[-1]), None) for subject in subjects]
+    return [apply("not", Clause((), tuple(facts), place(kinds)).claim())] if rest[0] == "not" else facts
+
+
+def _chain(tree: Branch, modulus: Node | None) -> list[Node]:
+    left, sign, right = cast(Tree[Token], tree).children
+    if sign == "eq" and is_remainder(right) and not is_remainder(left):
+        raise Misread("Write `a ≡ b (mod m)` for a congruence, or `a = b % m` for a remainder.", place(right))
+    earlier = _chain(left, modulus) if rule(left) == "chain" else []
+    subjects = _subjects(cast(Tree[Token], left).children[2] if earlier else left)
+    return earlier + [_relation(subject, sign, expression(right), modulus) for subject in subjects]
+
+
+def _relation(a: Node, sign: Branch, b: Node, modulus: Node | None) -> Node:
+    name = str(sign).removeprefix("not ")
+    if modulus and name in ("eq", "ne", "congruent"):
+        relation = apply("congruent", a, b, modulus)
+    elif modulus or name == "congruent":
+        raise Misread("A congruence is written `a ≡ b (mod m)`.", place(sign))
+    elif name in COMPARISONS:
+        return apply(cast(Operation, name), a, b)
+    else:
+        relation = apply("divides", a, b) if name == "divides" else apply("divides", b, a)
+    return apply("not", relation) if name in ("ne", str(sign)[4:]) else relation
+
+
+def _described(subjects: list[Node], kinds: list[str]) -> list[Node]:
+    """What "positive integers a, b" says. A bare "number" only names its letters."""
+    facts: list[Node] = []
+    for kind in kinds:
+        if kind in ("distinct", "coprime") and (len(subjects) < 2 or (kind == "coprime" and subjects[2:])):
+            raise Misread(f"It is unclear which numbers are {kind}.", prose=True)
+        for a, b in combinations(subjects, 2) if kind in ("distinct", "coprime") else ():
+            facts.append(apply("ne", a, b) if kind == "distinct" else apply("eq", apply("gcd", a, b), 1))
+        for subject in subjects:
+            if kind in SIGNS:
+                facts.append(apply(SIGNS[kind], subject, 0))
+            elif kind in ("even", "odd", "prime"):
+                facts.append(apply(cast(Operation, kind), subject))
+            elif kind == "composite":
+                facts += [apply("gt", subject, 1), apply("not", apply("prime", subject))]
+            elif kind == "square":
+                root = variable(next(name for name in "rstuvw" if name not in subject.free()) + "_0")
+                equation = apply("eq", subject, apply("pow", root, 2))
+                facts.append(_quantified("exists", [root.name], [*_described([root], ["ℤ"]), equation]))
+            elif kind in "ℕℤℚℝ":
+                facts.append(Node("integer", (subject,), STATED, domain=Domain("ℕℤℚℝ".index(kind))))
+    return facts or subjects
+
+
+def _quantified(op: Operation, names: list[str], facts: list[Node]) -> Node:
+    """Bind each name in turn, with the facts that need no later name just inside it. The last is the body."""
+    *given, body = facts
+    for at in reversed(range(len(names))):
+        here = [fact for fact in given if at == 0 or names[at] in fact.free()]
+        given = [fact for fact in given if fact not in here]
+        scope = apply("and" if op == "exists" else "implies", conjunction(here), body) if here else body
+        body = Node(op, (scope,), names[at])
+    return body
+
+
+def _declared(clause: Clause) -> list[str]:
+    """The letters that a quantifier binds: in `for all k ≤ n` and in `for 0 < k < n`, only `k`."""
+    names = []
+    for part in clause.parts:
+        if part.op not in (*PROPOSITIONS, "variable"):
+            raise Misread("A letter should follow the quantifier.", clause.place, prose=True)
+        subject = part.args[0] if part.op == "not" else part
+        args = subject.args[::-1] if subject.op == "divides" else subject.args
+        names += [a.name for a in (subject, *args) if a.op == "variable"][:1]
+    return list(dict.fromkeys(names))
+
+
+def nest(sentence: list[Clause]) -> Node:
+    """The proposition that a sequence of clauses states."""
+    return _nest(_givens_first(_with_some(sentence)), "")
+
+
+def _with_some(sentence: list[Clause]) -> list[Clause]:
+    """Join "… for some k" to the clause before it."""
+    joined: list[Clause] = []
+    for clause in sentence:
+        if clause.marked("some") and joined:
+            claim = _quantified("exists", _declared(clause), [*clause.facts, joined[-1].claim()])
+            joined[-1] = replace(joined[-1], parts=(claim,))
+        else:
+            joined.append(replace(clause, links=tuple("exists" if w == "some" else w for w in clause.links)))
+    return joined
+
+
+def _givens_first(sentence: list[Clause]) -> list[Clause]:
+    """Move a closing "for all n", "if n > 0" or ", n ≥ 5" to the front."""
+    for at in range(1, len(sentence)):
+        before, clause, rest = sentence[at - 1], sentence[at], sentence[at + 1 :]
+        if any(later.marked("then", "implies", "iff", "exists") for later in (clause, *rest)):
+            continue
+        claimed = not before.marked("exists", *GIVING)
+        bare = clause.links == ("comma",) and all(later.simple for later in (clause, *rest))
+        if (claimed and not before.simple and (bare or clause.marked(*GIVING))) or (
+            not rest and (clause.marked("forall", "if") or (claimed and clause.marked("with")))
+        ):
+            if clause.marked("forall") and any(earlier.marked("exists") for earlier in sentence[:at]):
+                raise Misread(
+                    "Put this `for all` before `there exists`, or in brackets after it.", clause.place
+                )
+            moved = [replace(c, links=("forall" if c.marked("forall") else "with",)) for c in (clause, *rest)]
+            return [*moved, replace(sentence[0], links=("then", *sentence[0].links)), *sentence[1:at]]
+    return sentence
+
+
+def _nest(sentence: list[Clause], scope: str) -> Node:
+    """In the `scope` of "there exists" or of an "if", a comma means "and"."""
+    first, rest = sentence[0], sentence[1:]
+    if first.marked("if") and rest:
+        end = next((at for at in range(1, len(sentence)) if sentence[at].marked("then")), 1)
+        if any(clause.marked("if") or not (clause.simple or scope == "") for clause in sentence[1:end]):
+            end = 1
+        opening = replace(first, links=tuple(link for link in first.links if link != "if"))
+        if end == 1 and not opening.marked("forall", "exists") and not opening.facts:
+            return _nest(rest, "")
+        return apply("implies", _nest([opening, *sentence[1:end]], "if"), _nest(sentence[end:], ""))
+    if first.marked("exists") or (first.marked("forall") and rest):
+        op: Operation = "exists" if first.marked("exists") else "forall"
+        body = [_nest(rest, "exists" if op == "exists" else "")] if rest else []
+        if not (names := _declared(first)) or not (first.facts or body):
+            raise Misread("A letter and a claim should follow the quantifier.", first.place, prose=True)
+        return _quantified(op, names, first.facts + body)
+    if not rest:
+        return first.claim()
+    for op in ("iff", "implies", "and"):
+        if rest[0].marked(op) and not (first.marked("with") and op == "and" and not scope):
+            return apply(op, first.claim(), _nest(rest, scope))
+    if scope:
+        return apply("and", first.claim(), _nest(rest, scope))
+    if first.marked("with") or any(clause.marked("then") for clause in rest) or first.simple:
+        return apply("implies", first.claim(), _nest(rest, scope))
+    raise Misread("Join these two claims with `and`, or write `if … then …`.", rest[0].place)

@@ -1,0 +1,160 @@
+"""Sequences given by recurrences, and sums and products given by their first and last terms."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from agentic_research.models.formula import Domain, Node, Recurrence, apply, number, variable
+from agentic_research.provers.conditions import linear
+from agentic_research.symbolic.display import at_offset
+from agentic_research.symbolic.exact import Evaluator, Undefined, Unknown
+from agentic_research.symbolic.notation.errors import Misread
+from agentic_research.symbolic.notation.expressions import DOTS
+from agentic_research.symbolic.notation.sentences import STATED, Clause
+
+MAX_START = 20
+
+
+def offset(index: Node) -> tuple[str, int] | None:
+    """`("n", 1)` for `n + 1`."""
+    form = linear(index)
+    constant = form.pop(None, Fraction(0))
+    match list(form.items()):
+        case [(Node("variable", name=name), 1)] if constant.denominator == 1:
+            return name, int(constant)
+    return None
+
+
+def take_recurrences(sentence: list[Clause]) -> tuple[list[Recurrence], list[Clause]]:
+    """Part the definitions of sequences from the clauses that are left."""
+    equations = [part for clause in sentence for part in clause.parts if part.op == "eq"]
+    rules = []
+    for name in dict.fromkeys(eq.args[0].name for eq in equations if eq.args[0].op == "term"):
+        own = [eq for eq in equations if eq.args[0].op == "term" and eq.args[0].name == name]
+        step = next((eq for eq in own if offset(eq.args[0].args[0])), None)
+        initial = [eq for eq in own if eq.args[0].args[0].op == "number"]
+        if step and initial:
+            at = next(at for at, clause in enumerate(sentence) if step in clause.parts)
+            scope = _scope(sentence, at, step)
+            rule, used = _recurrence(step, initial, own, scope, sentence[at].place)
+            rules.append(rule)
+            kept = [
+                replace(c, parts=tuple(p for p in c.parts if p not in used)) for c in sentence if c != scope
+            ]
+            sentence = [clause for clause in kept if clause.parts]
+    return rules, sentence
+
+
+def _scope(sentence: list[Clause], at: int, step: Node) -> Clause | None:
+    """The "for n ≥ 2" that belongs to a recurrence and not to the claim after it."""
+    for near in (at + 1, at - 1):
+        if 0 <= near < len(sentence):
+            clause = sentence[near]
+            about_index = clause.simple and all(part.free() == step.args[0].free() for part in clause.parts)
+            ends = near < at or clause.links[0] != "comma" or near + 1 == len(sentence)
+            ends = ends or sentence[near + 1].marked("then")
+            if about_index and ends and not clause.marked("then"):
+                return clause
+    return None
+
+
+def _recurrence(
+    step: Node, equations: list[Node], own: list[Node], scope: Clause | None, place: int | None
+) -> tuple[Recurrence, list[Node]]:
+    target, body = step.args
+    index, ahead = offset(target.args[0]) or ("", 0)
+    earlier = [offset(node.args[0]) for node in body.walk() if node.op == "term" and node.name == target.name]
+    if body.free() - {index} or any(not found or found[1] >= ahead for found in earlier):
+        reason = f"A recurrence may use only {index} and terms a fixed number of places earlier."
+        raise Misread(reason, place, prose=True)
+    order = max((ahead - found[1] for found in earlier if found), default=1)
+    start = min(eq.args[0].args[0].value for eq in equations)
+    given: dict[int, Node] = {}
+    used = [step]
+    for equation in equations:
+        at = equation.args[0].args[0].value
+        if at not in given and (at < start + order or own.index(equation) < own.index(step)):
+            given[at] = equation.args[1]
+            used.append(equation)
+    reach = start + max(order, len(given))
+    if start > MAX_START or set(given) != set(range(start, reach)):
+        raise Misread(f"Give {order} consecutive first terms, from an index up to {MAX_START}.", place)
+    # In `a(0) = a(1) = 1`, each term takes its value from the next.
+    for at in sorted(given, reverse=True):
+        if given[at].op == "term" and given[at].name == target.name and given[at].args[0].value > at:
+            given[at] = given.get(given[at].args[0].value, given[at])
+    if any(value.free() or any(n.op == "term" for n in value.walk()) for value in given.values()):
+        raise Misread("The first terms of a sequence must be numbers.", place, prose=True)
+    for fact in scope.facts if scope else ():
+        bounded = fact.op in ("ge", "gt") and fact.args[1].op == "number"
+        if fact.name != STATED and not (bounded and fact.args[1].value + (fact.op == "gt") + ahead == reach):
+            raise Misread(
+                f"After these first terms, the recurrence starts at {index} = {reach - ahead}.", place
+            )
+    rule = Recurrence(
+        name=target.name,
+        domain=Domain.NATURAL,
+        start=start,
+        initial=tuple(given[at] for at in sorted(given)),
+        index=index,
+        step=at_offset(body, index, reach - ahead),
+    )
+    return rule, used
+
+
+def fill_dots(node: Node, index: str, presumed: list[Node]) -> Node:
+    """Write `1 + 3 + … + (2n - 1)` as a sum, and note in `presumed` that it has at least one term."""
+    chain = []
+    rest = node
+    while rest.op == node.op and node.op in ("add", "mul"):
+        rest, last = rest.args
+        chain.insert(0, last)
+    chain.insert(0, rest)
+    dots = next((at for at, part in enumerate(chain) if part.name == DOTS), None)
+    if dots is None:
+        return replace(node, args=tuple(fill_dots(arg, index, presumed) for arg in node.args))
+    head, tail = chain[:dots], chain[dots + 1 :]
+    if head and tail and not any(DOTS in part.free() for part in tail):
+        for first, last, body in _readings(head, tail, index):
+            if last.free() and first:
+                presumed.append(apply("ge", last, first))
+            return Node("sum" if node.op == "add" else "prod", (number(first), last, body), index)
+    reason = (
+        "It is unclear what `…` stands for. End with the general term, as in 1 + 2 + … + n, or use sum(…)."
+    )
+    raise Misread(reason, chain[dots].value)
+
+
+def _generic(node: Node) -> Node:
+    """Sequences are not known yet, so their terms agree just where their indices do."""
+    args = tuple(map(_generic, node.args))
+    return apply("pow", 1000 + ord(node.name), *args) if node.op == "term" else replace(node, args=args)
+
+
+def _readings(head: list[Node], tail: list[Node], index: str) -> list[tuple[int, Node, Node]]:
+    """The one range and general term, if there is just one, that give every term written."""
+    last = tail[-1]
+    letters = sorted(last.free().difference(*(part.free() for part in head)))
+    candidates = [(variable(name), last.substitute({name: variable(index)})) for name in letters]
+    others = sorted(set().union(*(part.free() for part in (*head, *tail))))
+    points = [{name: seed + 2 * at for at, name in enumerate(others)} for seed in (5, 8)]
+    evaluator = Evaluator(steps=50_000)
+
+    def agree(term: Node, body: Node, at: Node) -> bool:
+        try:
+            pair = [_generic(node) for node in (term, body.substitute({index: at}))]
+            return all(evaluator.value(pair[0], p) == evaluator.value(pair[1], p) for p in points)
+        except (Undefined, Unknown):
+            return False
+
+    counting = [(last, variable(index))] if len(head) > 1 else []
+    for group in (candidates, counting):
+        found = [
+            (first, top, body)
+            for top, body in group
+            for first in range(MAX_START)
+            if all(agree(term, body, number(first + at)) for at, term in enumerate(head))
+            and all(agree(term, body, apply("sub", top, at)) for at, term in enumerate(reversed(tail)))
+        ]
+        if found:
+            return found if len(found) == 1 else []
+    return []

@@ -1,0 +1,264 @@
+"""From text to tokens, settling what the grammar cannot: bars, commas, `mod` and runs of letters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+
+from lark import Token
+
+from agentic_research.symbolic.notation.errors import Misread
+from agentic_research.symbolic.notation.vocabulary import SHORT_WORDS, TOKENS
+
+RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏᵐⁱ", "₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢ"
+PIECE = re.compile(
+    rf"(?P<script>[{RAISED}]+|[{LOWERED}]+)|(?P<number>(?<=frac)[0-9]|[0-9]+(\.[0-9]+)?|(?<=\s)\.[0-9]+)"
+    r"|\\[A-Za-z]+|\\\S|[A-Za-z]+|\S"
+)
+WRAPPER = re.compile(r"\\(?:text|textrm|mathrm|mbox|operatorname)\s*\{([^{}]*)\}")
+PHRASES = {tuple(piece[0] for piece in PIECE.finditer(phrase)): token for phrase, token in TOKENS.items()}
+LONGEST = max(map(len, PHRASES))
+SETS = {"N": "ℕ", "Z": "ℤ", "Q": "ℚ", "R": "ℝ"}
+
+ENDS_OPERAND = {"NUMBER", "LETTER", "CLOSE", "END_BAR", "BANG"}
+STARTS_OPERAND = {"NUMBER", "LETTER", "OPEN", "FUNCTION", "PAIR", "SEQUENCE", "BIG", "ROOT"}
+ENDS_EXPRESSION = {"LINK", "OR", "AND", "REL", "IS", "IN", "COMMA", "MODULO", "KIND", "END"}
+
+
+def tokenize(idea: str) -> list[Token]:
+    plain = WRAPPER.sub(lambda match: f"{match[1]} ".rjust(len(match[0])), idea)
+    tokens = _letters(list(_scan(plain)))
+    for settle in (_brackets, _applications, _bars, _moduli, _commas):
+        tokens = settle(tokens)
+    return tokens
+
+
+def _token(kind: str, value: str, start: int | None, end: int | None) -> Token:
+    return Token(kind, value, start_pos=start, end_pos=end)
+
+
+def _as(token: Token, kind: str, value: str = "") -> Token:
+    return token.update(kind, value or token.value)
+
+
+def _kind(tokens: list[Token], at: int) -> str:
+    return tokens[at].type if 0 <= at < len(tokens) else "END"
+
+
+def _scan(idea: str) -> Iterator[Token]:
+    pieces = [piece for piece in PIECE.finditer(idea) if unicodedata.category(piece[0][0]) != "Cf"]
+    at = 0
+    while at < len(pieces):
+        piece, (start, end) = pieces[at], pieces[at].span()
+        size, token = _phrase(pieces[at : at + LONGEST])
+        at += size
+        kind, _, value = token.partition(" ")
+        if piece[0] == "!" and value == "ne" and start and not idea[start - 1].isspace():
+            raise Misread("Write `a != b` for unequal, or `n! = b` for a factorial.", start)
+        if piece["script"]:
+            script = unicodedata.normalize("NFKC", piece[0])
+            opening = "^" if piece[0][0] in RAISED else "_"
+            yield from (_token(t.type, t.value, start, end) for t in _scan(f"{opening}{{{script}}}"))
+        elif piece["number"]:
+            yield _token("NUMBER", piece[0], start, end)
+        elif token:
+            if kind != "SKIP":
+                yield _token(kind, value or piece[0], start, pieces[at - 1].end())
+        elif (letters := unicodedata.normalize("NFKC", piece[0])).isalpha():
+            yield _token("LETTER", letters, start, end)
+        elif piece[0] != "\\":
+            raise Misread(f"`{piece[0]}` is not in the notation.", start, prose=True)
+
+
+def _phrase(pieces: list[re.Match[str]]) -> tuple[int, str]:
+    """The longest known phrase that starts here, as a count of pieces and a token."""
+    words = [p[0].lower() if p[0].isalpha() and len(p[0]) > 1 else p[0] for p in pieces]
+    for size in range(len(pieces), 0, -1):
+        token = PHRASES.get(tuple(words[:size]), "")
+        apart = any(a.end() < b.start() and not a[0][-1].isalpha() for a, b in pairwise(pieces[:size]))
+        # The `a` of "there is a prime" is an article, but that of "there exists a with" is a variable.
+        if token and size > 1 and words[size - 1] == "a" and not _phrase(pieces[size:])[1].startswith("KIND"):
+            continue
+        if token and not apart:
+            return size, token
+    return 1, ""
+
+
+def _letters(tokens: list[Token]) -> list[Token]:
+    """Split `ab` into a product, unless it may be a word."""
+    alone = {token.value for token in tokens if token.type == "LETTER" and len(token) == 1}
+    runs = [token for token in tokens if token.type == "LETTER" and len(token) > 1]
+    split = []
+    for at, token in enumerate(tokens):
+        start = token.start_pos or 0
+        if token.type != "LETTER":
+            split.append(token)
+        elif _kind(tokens, at - 1) == "IN" and token.value in SETS:
+            split.append(_as(token, "KIND", SETS[token.value]))
+        elif len(token) == 1 and (token.isascii() or token.value in "αβγδεθλμρστ"):
+            split.append(token)
+        else:
+            shared = alone.union(*(run.value for run in runs if run is not token))
+            alphabetical = token.value in "abcd mnpqr uvwxyz"
+            known = set(token.value) <= alone or (len(token) <= 3 and not shared.isdisjoint(token.value))
+            wordy = token.lower() in SHORT_WORDS and not (len(token) == 2 and set(token.value) <= alone)
+            if wordy or len(token) > 4 or not token.isascii() or not (known or alphabetical):
+                raise Misread(f"`{token}` is not in the notation.", start, prose=True)
+            if len(token) > 2 and not (alphabetical or set(token.value) <= shared):
+                raise Misread(f"`{token}` is not in the notation.", start, prose=True)
+            split += [_token("LETTER", c, start + i, start + i + 1) for i, c in enumerate(token.value)]
+    return split
+
+
+def _closing(tokens: list[Token], at: int) -> int:
+    """Where the operand that starts here ends."""
+    depth = 0
+    for end in range(at, len(tokens)):
+        depth += (tokens[end].type == "OPEN") - (tokens[end].type == "CLOSE")
+        if depth <= 0:
+            return end
+    return len(tokens)
+
+
+def _brackets(tokens: list[Token]) -> list[Token]:
+    """Check that brackets match, and drop those around `(mod m)` and around a closing `(n ≥ 5)`."""
+    opened: list[int] = []
+    changed: dict[int, list[Token]] = {}
+    for at, token in enumerate(tokens):
+        if token.type == "OPEN":
+            opened.append(at)
+        elif token.type == "CLOSE":
+            if not opened or tokens[opened[-1]].value != token.value:
+                raise Misread("This bracket closes nothing.", token.start_pos)
+            start = opened.pop()
+            remark = any(t.type in ("REL", "KIND") for t in tokens[start:at]) and not opened
+            if tokens[start + 1].type == "MOD":
+                changed |= {start: [], start + 1: [_as(tokens[start + 1], "MODULO")], at: []}
+            elif remark and _kind(tokens, start - 1) in ENDS_OPERAND:
+                changed |= {start: [_as(tokens[start], "LINK", "with")], at: []}
+    if opened:
+        raise Misread("This bracket is never closed.", tokens[opened[-1]].start_pos)
+    return [new for at, token in enumerate(tokens) for new in changed.get(at, [token])]
+
+
+def _applications(tokens: list[Token]) -> list[Token]:
+    """Tell `a(n + 1)`, the term of a sequence, from `n(n + 1)`, a product, and from the variable `x_1`."""
+    indices: dict[str, set[bool]] = {}
+    defined, bare = set(), set()
+    spans = {}
+    for at, token in enumerate(tokens):
+        lowered = _kind(tokens, at + 1) == "UNDER"
+        if token.type == "LETTER" and (
+            lowered or (_kind(tokens, at + 1), *tokens[at + 1 : at + 2]) == ("OPEN", "(")
+        ):
+            end = _closing(tokens, at + 1 + lowered)
+            index = [t for t in tokens[at + 1 + lowered : end + 1] if t.type not in ("OPEN", "CLOSE")]
+            constant = len(index) == 1 and index[0].isdigit()
+            spans[at] = lowered, end, index
+            indices.setdefault(token.value, set()).add(constant)
+            if constant and _kind(tokens, end + 1) == "REL" and tokens[end + 1].value == "eq":
+                defined.add(token.value)
+        elif token.type == "LETTER":
+            bare.add(token.value)
+    changed: dict[int, list[Token]] = {}
+    for at, (lowered, end, index) in spans.items():
+        name = tokens[at].value
+        if (name in defined and False in indices[name]) or (name == "F" and name not in bare):
+            changed |= {at: [_as(tokens[at], "SEQUENCE")]} | ({at + 1: []} if lowered else {})
+        elif lowered and indices[name] == {True}:
+            changed |= {skip: [] for skip in range(at, end + 1)}
+            changed[at] = [_token("LETTER", f"{name}_{index[0]}", tokens[at].start_pos, tokens[end].end_pos)]
+        elif name == "C" and not lowered and any(t.type == "COMMA" for t in index):
+            changed[at] = [_as(tokens[at], "FUNCTION", "choose")]
+        elif lowered or not (name in bare or name in "nmkxyz"):
+            reason = (
+                f"`{name}` is not defined. Give its first terms and a recurrence, or write `*` for a product."
+            )
+            raise Misread(reason, tokens[at].start_pos, prose=True)
+    for at, token in enumerate(tokens):
+        if token.type == "CHOOSE" and _kind(tokens, at - 1) not in ENDS_OPERAND:
+            changed[at] = [_as(token, "FUNCTION", "choose")]
+    return [new for at, token in enumerate(tokens) for new in changed.get(at, [token])]
+
+
+def _rest_of_expression(tokens: list[Token], at: int) -> Iterator[int]:
+    """The places from here to the end of the expression, leaving out what is in brackets."""
+    while _kind(tokens, at) not in (*ENDS_EXPRESSION, "CLOSE"):
+        yield at
+        at = _closing(tokens, at) + 1
+
+
+def _bars(tokens: list[Token]) -> list[Token]:
+    """Each `|` opens an absolute value, closes one, or means "divides"."""
+    tokens = list(tokens)
+    opened = [0]
+    compared = any(token.type == "REL" for token in tokens)
+    for at, token in enumerate(tokens):
+        if token.type == "OPEN":
+            opened.append(0)
+        elif token.type == "CLOSE":
+            opened.pop()
+        elif token.type == "BAR" and _kind(tokens, at - 1) not in ENDS_OPERAND:
+            opened[-1] += 1
+        elif token.type == "BAR":
+            later = [i for i in _rest_of_expression(tokens, at + 1) if tokens[i].type == "BAR"]
+            if opened[-1]:
+                opened[-1] -= 1
+                tokens[at] = _as(token, "END_BAR")
+                clear = _kind(tokens, at + 1) not in STARTS_OPERAND or not later
+                clear = clear or _kind(tokens, later[0] - 1) not in ENDS_OPERAND
+            elif len(later) % 2:
+                opened[-1] += 1
+                clear = compared or _kind(tokens, later[0] + 1) not in STARTS_OPERAND
+            else:
+                tokens[at] = _as(token, "REL", "divides")
+                clear = not later or later[0] == at + 1
+            if not clear:
+                raise Misread(
+                    "This `|` can be read in two ways. Write `abs(…)` or `divides`.", token.start_pos
+                )
+    return tokens
+
+
+def _moduli(tokens: list[Token]) -> list[Token]:
+    """After `≡`, `mod` gives the modulus and not a remainder."""
+    tokens = list(tokens)
+    for at, token in enumerate(tokens):
+        if token.type == "REL" and token.endswith("congruent"):
+            for later in _rest_of_expression(tokens, at + 1):
+                if tokens[later].type == "MOD" and tokens[later].value == "mod":
+                    tokens[later] = _as(tokens[later], "MODULO")
+    return tokens
+
+
+def _commas(tokens: list[Token]) -> list[Token]:
+    """A comma parts arguments, the names in `a, b > 0`, or clauses."""
+    settled: list[Token] = []
+    in_call = [False]
+    names: list[str] = []
+    for at, token in enumerate(tokens):
+        before, after = _kind(settled, len(settled) - 1), _kind(tokens, at + 1)
+        if token.type == "OPEN":
+            in_call.append(before in ("FUNCTION", "BIG"))
+        elif token.type == "CLOSE":
+            in_call.pop()
+        if token.type == "COMMA" and after in ("AND", "OR") and not in_call[-1]:
+            continue
+        if token.type in ("COMMA", "AND") and not in_call[-1]:
+            named = after == "LETTER" and tokens[at + 1].value not in names
+            if names and named and _kind(tokens, at + 2) in ENDS_EXPRESSION:
+                token = _as(token, "LIST")
+            elif token.type == "COMMA" or after == "LINK":
+                token = _as(token, "LINK", "comma" if token.type == "COMMA" else "and")
+        elif (
+            token.type == "LINK" and after == "KIND" and _kind(tokens, at + 2) in ("LINK", "COMMA") and names
+        ):
+            token = _as(token, "IN")
+        if token.type == "LETTER" and before in ("END", "LINK", "KIND", "AND", "LIST"):
+            names.append(token.value)
+        elif token.type != "LIST":
+            names = []
+        settled.append(token)
+    while settled and settled[-1].type == "LINK" and settled[-1].value == "comma":
+        settled.pop()
+    return settled

@@ -1,0 +1,275 @@
+"""Where a claim fails, and the nearest claims that pass the same tests without being vacuous."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, combinations, combinations_with_replacement, islice
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.formula import (
+    COMPARISONS,
+    RELATIONS,
+    Domain,
+    Formula,
+    Node,
+    Operation,
+    apply,
+    number,
+)
+from agentic_research.provers.conditions import Facts, shifted
+from agentic_research.symbolic.discovery import FEWEST, equate, tabulate
+from agentic_research.symbolic.display import listed, text
+from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown
+from agentic_research.symbolic.samples import constant, described, named, points
+
+MAX_REPAIRS = 3
+MAX_MODULUS = 12
+SHOWN = 5
+NEARLY_ALL = 0.85
+"""A condition that keeps this share of the true cases is a smaller change than any correction."""
+WEAKER: dict[Operation, tuple[Operation, ...]] = {
+    "lt": ("le", "gt", "ge"),
+    "gt": ("ge", "lt", "le"),
+    "le": ("ge",),
+    "ge": ("le",),
+    "eq": ("le", "ge"),
+}
+
+
+class Repair(Frozen):
+    """A claim near a false one, and what was changed."""
+
+    formula: Formula
+    change: str
+
+
+class Diagnosis(Frozen):
+    """`failures` is empty if no small case fails."""
+
+    failures: str
+    repairs: tuple[Repair, ...]
+
+
+def repair(formula: Formula) -> Diagnosis:
+    trial = _Trial(formula)
+    if not trial.failed:
+        return Diagnosis(failures="", repairs=())
+    nearest = {each.formula: each for each in islice(trial.repairs(), MAX_REPAIRS)}
+    return Diagnosis(failures=trial.failures(), repairs=tuple(nearest.values()))
+
+
+class _Trial:
+    """A claim, tried at many points."""
+
+    def __init__(self, formula: Formula) -> None:
+        self.formula = formula
+        self.held: list[Point] = []
+        self.failed: list[Point] = []
+        self.gaps: list[tuple[Point, Undefined]] = []
+        evaluator = Evaluator(formula.recurrences, steps=120_000)
+        for point in points(formula):
+            if (verdict := evaluator.verdict(formula, point)) is not None:
+                (self.held if verdict else self.failed).append(point)
+                if not verdict and evaluator.gap:
+                    self.gaps.append((point, evaluator.gap))
+        # Every candidate draws on one allowance, which bounds the time of the whole search.
+        self.evaluator = Evaluator(formula.recurrences, steps=600_000)
+
+    def failures(self) -> str:
+        undefined = [point for point, _ in self.gaps]
+        false = [point for point in self.failed if point not in undefined]
+        if not self.gaps:
+            if len(false) == 1 and false[0] and not any(false[0].values()) and self.held:
+                return f"fails only{self._at(false)}"
+            return f"false{self._at(false)}"
+        gap = self.gaps[0][1]
+        why = "by a division by zero" if gap.by_zero else f"because {text(gap.node)} has no value"
+        if false:
+            return f"false{self._at(false)}; also fails {why}{self._at(undefined)}"
+        return f"fails only {why}{self._at(undefined)}"
+
+    def _at(self, where: list[Point]) -> str:
+        if not where[0]:
+            return ""
+        shown = [described(point) for point in where[:SHOWN]]
+        if where[SHOWN:]:
+            shown.append(f"{len(where) - SHOWN} more of the {len(self.held) + len(self.failed)} cases tried")
+        return f" at {named(where[0])} = {listed(shown)}"
+
+    def repairs(self) -> Iterator[Repair]:
+        conditions = self._conditions()
+        close = [each for share, each in conditions if share >= NEARLY_ALL]
+        yield from close[:1]
+        corrections = filter(None, map(self._corrected, self._corrections()))
+        if not close:
+            yield from islice(corrections, 1)
+        yield from [each for share, each in conditions if share < NEARLY_ALL][: 0 if close else 2]
+        if not close:
+            yield from islice(filter(None, map(self._corrected, self._edits())), 1)
+            yield from self._initial_range()
+
+    def _conditions(self) -> list[tuple[float, Repair]]:
+        """Hypotheses that exclude every failure, each with the share of true cases that it keeps."""
+        facts = Facts.of(self.formula)
+        relations = [self.formula.conclusion, *self.formula.conclusion.parts("and")] if self.gaps else []
+        needs = list(dict.fromkeys(c for r in relations if r.op in RELATIONS for c in facts.conditions(r)))
+        simple = list(self._side_conditions())
+        options = [*simple, needs, *([*needs, *each] for each in simple)] if needs else simple
+        found = []
+        for option in options:
+            if any(self._meets(option, point) is not False for point in self.failed):
+                continue
+            kept = sum(bool(self._meets(option, point)) for point in self.held)
+            if kept >= FEWEST and self.formula.conclusion not in option:
+                change = f"assume {' and '.join(map(text, option))}"
+                found.append(
+                    (kept / len(self.held), Repair(formula=self.formula.assuming(*option), change=change))
+                )
+        return sorted(found, key=lambda pair: -pair[0])
+
+    def _meets(self, conditions: list[Node], point: Point) -> bool | None:
+        try:
+            return all(self.evaluator.holds(condition, point) for condition in conditions)
+        except Unknown:
+            return None
+
+    def _side_conditions(self) -> Iterator[list[Node]]:
+        variables = self.formula.variables
+        whole = [v for v in variables if v.domain <= Domain.INTEGER]
+        for v in variables:
+            bad = sorted({point[v.name] for point in self.failed})
+            tried = sorted({point[v.name] for point in (*self.held, *self.failed)})
+            # A threshold needs a long run of true cases after it, or it is only where the trial ended.
+            later, earlier = [x for x in tried if x > bad[-1]], [x for x in tried if x < bad[0]]
+            if 3 * len(later) >= len(tried):
+                yield [apply("ge", v, int(bad[-1]) + 1) if v in whole else apply("gt", v, constant(bad[-1]))]
+                yield [apply("ge", v, math.ceil(later[0]))]
+            if 3 * len(earlier) >= len(tried) and v.domain != Domain.NATURAL:
+                yield [apply("lt", v, constant(bad[0]))]
+                yield [apply("le", v, math.floor(earlier[-1]))]
+            if len(bad) == 1 or (len(bad) == 2 and v.domain != Domain.NATURAL):
+                yield [apply("ne", v, constant(value)) for value in bad]
+        if variables[1:]:
+            for op, bound in (("ne", 0), ("ge", 0), ("gt", 0), ("ge", 1), ("ge", 2)):
+                yield [apply(op, v, bound) for v in variables]  # type: ignore[arg-type]
+        for a, b in combinations(variables, 2):
+            yield from ([apply(op, a, b)] for op in COMPARISONS if op != "eq")
+        for a, b in combinations(whole, 2):
+            yield [apply("eq", apply("gcd", a, b), 1)]
+        for v in whole:
+            yield from ([apply("odd", v)], [apply("even", v)], [apply("prime", v)])
+            yield from self._residues(v)
+
+    def _residues(self, v: Node) -> Iterator[list[Node]]:
+        for modulus in range(3, MAX_MODULUS + 1):
+            bad = {int(point[v.name]) % modulus for point in self.failed}
+            good = {int(point[v.name]) % modulus for point in self.held} - bad
+            if good and len(bad) == 1:
+                yield [apply("not", apply("congruent", v, min(bad), modulus))]
+                return
+            if good and not any(int(point[v.name]) % modulus in bad for point in self.held[1:]):
+                first, *others = (apply("congruent", v, residue, modulus) for residue in sorted(good))
+                for other in others:
+                    first = apply("or", first, other)
+                yield [first]
+                return
+
+    def _corrected(self, candidate: Node | Formula) -> Repair | None:
+        """The candidate, if it holds wherever the claim was tried."""
+        formula = candidate if isinstance(candidate, Formula) else self.formula.claiming(candidate)
+        claim = formula.conclusion
+        if claim.args[0] == claim.args[-1] or (claim.op in ("divides", "congruent") and _is_trivial(claim)):
+            return None
+        for point in chain(self.failed, self.held):
+            if self.evaluator.verdict(formula, point) is False or self.evaluator.steps < 0:
+                return None
+        return Repair(formula=formula, change=f"claim {text(claim)} instead")
+
+    def _corrections(self) -> Iterator[Node | Formula]:
+        """Claims computed from the true values: the right modulus, residue, constant or closed form."""
+        claim = self.formula.conclusion
+        match claim.op, claim.args:
+            case ("divides", (Node("number"), multiple)):
+                yield from self._congruences(multiple, number(0), claim.args[0].value)
+            case ("congruent", (a, b, Node("number", value=modulus))):
+                yield from self._congruences(a, b, modulus)
+            case (("even" | "odd"), (a,)):
+                yield apply("odd" if claim.op == "even" else "even", a)
+            case "iff", (a, b):
+                yield from (self.formula.claiming(y).assuming(x) for x, y in ((a, b), (b, a)))
+            case "eq", (a, b):
+                yield from self._equations(a, b)
+            case (("lt" | "gt"), args):
+                yield apply(WEAKER[claim.op][0], *args)
+
+    def _congruences(self, a: Node, b: Node, modulus: int) -> Iterator[Node]:
+        gaps = [int(value) for _, value in tabulate(self.formula, apply("sub", a, b))]
+        if not gaps or not modulus:
+            return
+        common = math.gcd(*gaps)
+        divisors = [math.gcd(common, modulus), common if 1 < common < 10**9 else 1]
+        dividing = self.formula.conclusion.op == "divides"
+        shift = apply("congruent", a, (b.value + gaps[0]) % modulus, modulus) if b.op == "number" else None
+        moduli = [apply("divides", d, a) if dividing else apply("congruent", a, b, d) for d in divisors]
+        yield from filter(None, [moduli[0], shift, moduli[1]])
+
+    def _equations(self, a: Node, b: Node) -> Iterator[Node | Formula]:
+        if b.op in ("sum", "prod", "term"):
+            a, b = b, a
+        table = tabulate(self.formula, a)
+        computed = len(self.formula.variables) == 0 or not b.free() or a.op in ("sum", "prod", "term")
+        if table and computed and (equation := equate(self.formula, a, table)):
+            yield equation
+        # A term that was dropped, as in (a + b)^2 = a^2 + b^2, or a wrong factor.
+        variables = self.formula.variables
+        monomials = [
+            *variables,
+            *(apply("mul", *pair) for pair in combinations_with_replacement(variables[:4], 2)),
+        ]
+        for unit in (number(1), b, *monomials):
+            ratios = {v for _, v in tabulate(self.formula, apply("div", apply("sub", a, b), unit))[:FEWEST]}
+            if len(ratios) == 1:
+                ratio = Fraction(ratios.pop()) + (unit == b)
+                amount = constant(abs(ratio))
+                term = (
+                    amount if unit == number(1) else unit if abs(ratio) == 1 else apply("mul", amount, unit)
+                )
+                if unit == b:
+                    yield apply("eq", a, term if ratio > 0 else apply("neg", term))
+                else:
+                    yield apply("eq", a, apply("add" if ratio > 0 else "sub", b, term))
+
+    def _edits(self) -> Iterator[Node]:
+        """The claim with one symbol changed."""
+        claim = self.formula.conclusion
+        if self.formula.variables and claim.op in (*COMPARISONS, "divides", "congruent"):
+            for distance in (1, 2, 3):
+                yield from _nudged(claim, distance)
+        yield from (apply(op, *claim.args) for op in WEAKER.get(claim.op, ()))
+
+    def _initial_range(self) -> Iterator[Repair]:
+        """A pattern that breaks late is still true up to there."""
+        variables = self.formula.variables
+        if len(variables) == 1 and variables[0].domain == Domain.NATURAL:
+            (n,) = variables
+            first = min(int(point[n.name]) for point in self.failed)
+            if sum(point[n.name] < first for point in self.held) >= 4:
+                bound = apply("lt", n, first)
+                yield Repair(formula=self.formula.assuming(bound), change=f"assume {text(bound)}")
+
+
+def _is_trivial(claim: Node) -> bool:
+    return claim.args[0 if claim.op == "divides" else 2] == number(1)
+
+
+def _nudged(node: Node, distance: int) -> Iterator[Node]:
+    """Every way to move one number by `distance`, or to flip one sign, from the right. Powers keep their shape."""
+    if node.op == "number":
+        yield from (shifted(node, by) for by in (-distance, distance) if node.value + by > 0)
+    if node.op in ("add", "sub") and distance == 1:
+        yield replace(node, op="sub" if node.op == "add" else "add")
+    for at in reversed(range(len(node.args))):
+        if node.op != "pow" or node.args[at].op != "number":
+            for arg in _nudged(node.args[at], distance):
+                yield replace(node, args=(*node.args[:at], arg, *node.args[at + 1 :]))
