@@ -1,0 +1,124 @@
+"""Search what a source imports, on this machine: by words, by a pattern, or for names near a given one."""
+
+import difflib
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.findings import LibraryEntry
+from agentic_research.provers.lean.lemmas import NAME
+from agentic_research.provers.lean.library.building import index_of
+from agentic_research.provers.lean.library.index import FIELDS, Index, features
+from agentic_research.provers.lean.library.words import concepts, spellings, words
+from agentic_research.provers.lean.session import Session
+from agentic_research.provers.lean.text import Header, Text, clean
+from agentic_research.provers.lean.worker import Failure
+
+MAX_QUERY = 20_000
+
+_MOST_CONCEPTS = 24
+_NEAR_NAMES = 60
+"""How many names with the right words are compared letter by letter."""
+_CANDIDATES = (60, 400, 2000)
+"""How many types with the right features are matched against a pattern, in each round until enough fit."""
+_HOLE = re.compile(r"(?<![\w'.])(?:_(?![\w'])|\?[^\W\d])")
+_FORMULA = re.compile(r"[=+*/%^<>≤≥≠∣∈↔∑∏]| - ")
+_STATEMENT = re.compile(r"\b(?:theorem|lemma)\s+\S+(?=\s*[({\[⦃:])")
+
+Entries = list[tuple[str, str, str]]
+
+
+async def search(session: Session, query: str, context: str = "", limit: int = 10) -> list[LibraryEntry]:
+    """Give the best matches first. Of `context`, only the imports are read."""
+    if len(query) > MAX_QUERY:
+        raise BadInput(f"This query is longer than the limit of {MAX_QUERY:,} characters.")
+    query, limit = query.strip().strip("`").strip(), max(0, limit)
+    header = Header.of(clean(context)).text or ("import Mathlib" if session.has_mathlib else "")
+    try:
+        imports = await session.imports(header)
+    except Unavailable as absent:  # A model may have written the imports.
+        raise BadInput(str(absent)) from None
+    try:
+        found = await _find(session, header, await index_of(session, imports), query, limit)
+        asked = [name for name, kept, _ in found if not kept]
+        shown = await session.ask("types", Text().then(header, trusted=True), names=asked) if asked else []
+    except Failure as failure:
+        raise BadInput(f"Lean could not search for `{query}`: {failure}") from None
+    types = dict(zip(asked, shown, strict=True))
+    return [LibraryEntry(name=name, type=kept or types[name], doc=doc) for name, kept, doc in found]
+
+
+async def _find(session: Session, header: str, index: Index, query: str, limit: int) -> Entries:
+    if re.fullmatch(rf"@?{NAME}", query) and query != "_":
+        return _near(index, query.removeprefix("@").removeprefix("_root_."), limit)
+    if _STATEMENT.search(query):
+        query = _STATEMENT.sub("", query)
+    elif (holed := _HOLE.search(query)) or _FORMULA.search(query):
+        with suppress(Failure):  # What Lean cannot read, such as English around a formula, is taken as words.
+            if (found := await _matching(session, header, index, query, limit)) or holed:
+                return found
+    return _first(index, _by_words(index, concepts(query)), limit)
+
+
+def _first(index: Index, ranking: Iterator[int], limit: int) -> Entries:
+    return [index.entry(number) for number in itertools.islice(ranking, limit)]
+
+
+def _by_words(index: Index, wanted: Sequence[tuple[str, ...]], favoured: int = 0) -> Iterator[int]:
+    """Rank by the concepts that a declaration has: the rarer the better, and best in its name."""
+    votes, among = [(favoured, 40)], favoured
+    for concept in wanted[:_MOST_CONCEPTS]:
+        places = {field: index.having(*(f"{field} {word}" for word in concept)) for field in FIELDS}
+        if not any(places.values()):
+            places["name"] = index.having(*(f"name {word}" for word in index.respelled(concept[0])))
+        rarity = math.log2(1 + index.size / (1 + max(found.bit_count() for found in places.values())))
+        counted = 0
+        for field, found in places.items():
+            votes.append((found & ~counted, round(FIELDS[field] * (1 + min(rarity, 9)))))
+            counted |= found
+        among |= counted
+    return index.ranked(among, votes)
+
+
+def _near(index: Index, name: str, limit: int) -> Entries:
+    """The name itself, then the same name in other namespaces, then those that are spelled most alike."""
+    last = name.rpartition(".")[2]
+    namesakes = index.having(f"last {last}")
+    wanted = [spellings(word) for word in dict.fromkeys(words(name))]
+    found = _first(index, _by_words(index, wanted, namesakes), max(limit, _NEAR_NAMES))
+    likeness = difflib.SequenceMatcher(b=name.lower())
+
+    def distance(place: int) -> float:
+        other = found[place][0]
+        likeness.set_seq1((other if "." in name else other.rpartition(".")[2]).lower())
+        return place / _NEAR_NAMES - likeness.ratio()
+
+    exact = index.named(name)
+    nearest = [found[place] for place in sorted(range(len(found)), key=distance)]
+    return list(dict.fromkeys(exact + nearest))[:limit]
+
+
+async def _matching(session: Session, header: str, index: Index, pattern: str, limit: int) -> Entries:
+    """The declarations with a subterm of this form, briefest first."""
+
+    async def text(*names: str) -> Text:
+        opening = await session.opening(header, pattern, *names)
+        return opening.then(f"\n#check ({pattern}\n)\n", trusted=False)
+
+    among = (1 << index.size) - 1
+    for feature in features(*await session.ask("pattern", await text())):
+        among &= index.having(feature)
+    ranking = index.ranked(among)
+    found: Entries = []
+    for count in _CANDIDATES:
+        if len(found) >= limit or not (batch := _first(index, ranking, count)):
+            break
+        of_prelude = [name for name, kept, _ in batch if kept]
+        fitting = set(
+            await session.ask("matching", await text(*of_prelude), names=[each[0] for each in batch])
+        )
+        found += [each for each in batch if each[0] in fitting]
+    return found[:limit]

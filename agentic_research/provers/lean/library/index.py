@@ -1,0 +1,159 @@
+"""An inverted index in SQLite files, ranked with bitsets: bit `i` of an integer is declaration `i`.
+
+A query then costs the same however many declarations have its words, which a full-text ranking would visit.
+"""
+
+import bisect
+import difflib
+import itertools
+import sqlite3
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from agentic_research.provers.lean.library.words import words
+
+FIELDS = {"name": 6, "type": 3, "doc": 2}
+"""Where a word may occur, and what it counts for there."""
+
+_BREVITY_BITS = 7
+_DENSE = 200
+"""From this many declarations on, those with a term are stored as a bitset."""
+_FAMILIAR = frozenset({"", "Nat", "Int", "Rat", "Real", "List", "Finset"})
+
+
+class Declaration(NamedTuple):
+    """What the worker tells of one declaration."""
+
+    name: str
+    doc: str
+    size: int
+    constants: list[str]
+    pairs: list[int]
+    type: str = ""
+    """Kept only where it would be slow to ask Lean for it."""
+
+
+def features(constants: Iterable[str], pairs: Iterable[int]) -> list[str]:
+    """The terms under which a type with these constants and pairs of constants is filed."""
+    return [*(f"constant {name}" for name in constants), *(f"pair {pair}" for pair in pairs)]
+
+
+def write(path: Path, declarations: Sequence[Declaration]) -> None:
+    """Write one part of an index."""
+    postings: defaultdict[str, list[int]] = defaultdict(list)
+    rows = []
+    for number, each in enumerate(declarations):
+        summary = " ".join(each.doc.strip().partition("\n\n")[0].split())[:300]
+        rows.append((number, each.name, each.type, summary))
+        named = words(each.name)
+        brevity = _brevity(each, len(named))
+        for term in {
+            *(f"name {word}" for word in named),
+            *(f"doc {word}" for word in words(summary)),
+            *(f"brevity {bit}" for bit in range(_BREVITY_BITS) if brevity >> bit & 1),
+            *features(each.constants, each.pairs),
+            f"last {each.name.rpartition('.')[2]}",
+        }:
+            postings[term].append(number)
+    for term in [term for term in postings if term.startswith("constant ")]:
+        for word in words(term.partition(" ")[2].rpartition(".")[2]):
+            postings[f"type {word}"] += postings[term]
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE entries (id INTEGER PRIMARY KEY, name TEXT, type TEXT, doc TEXT)")
+        database.execute("CREATE TABLE terms (term TEXT PRIMARY KEY, dense INTEGER, ids BLOB) WITHOUT ROWID")
+        database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", rows)
+        database.execute("CREATE INDEX names ON entries (name)")
+        packed = ((term, len(ids) >= _DENSE, _packed(ids)) for term, ids in sorted(postings.items()))
+        database.executemany("INSERT INTO terms VALUES (?, ?, ?)", packed)
+
+
+def _brevity(declaration: Declaration, length: int) -> int:
+    """A head start for short names and small types, about the commonest structures."""
+    space = declaration.name.rpartition(".")[0]
+    remote = 30 if space.partition(".")[0] in ("Lean", "Std") else 0 if space in _FAMILIAR else 8
+    return max(0, 2**_BREVITY_BITS - 1 - 6 * length - 2 * declaration.size.bit_length() - remote)
+
+
+def _packed(ids: list[int]) -> bytes:
+    return zlib.compress(_bitset(ids), 1) if len(ids) >= _DENSE else array("I", ids).tobytes()
+
+
+def _bitset(ids: Sequence[int]) -> bytearray:
+    bits = bytearray(max(ids) // 8 + 1)
+    for number in ids:
+        bits[number >> 3] |= 1 << (number & 7)
+    return bits
+
+
+class Index:
+    """The parts that have been added so far, numbered one after another."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._parts: list[tuple[int, sqlite3.Connection]] = []
+
+    def add(self, path: Path) -> None:
+        database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        self._parts.append((self.size, database))
+        self.size += database.execute("SELECT coalesce(max(id) + 1, 0) FROM entries").fetchone()[0]
+
+    def having(self, *terms: str) -> int:
+        """The declarations with any of the terms."""
+        found = 0
+        for first, database in self._parts:
+            part = 0
+            for term in terms:
+                for dense, ids in database.execute("SELECT dense, ids FROM terms WHERE term = ?", (term,)):
+                    part |= int.from_bytes(
+                        zlib.decompress(ids) if dense else _bitset(array("I", ids)), "little"
+                    )
+            found |= part << first
+        return found
+
+    def respelled(self, word: str) -> list[str]:
+        """The words in names that a misspelt word is close to."""
+        start = f"name {word[:2]}"
+        query = "SELECT substr(term, 6) FROM terms WHERE term BETWEEN ? AND ?"
+        known = {each for _, part in self._parts for (each,) in part.execute(query, (start, f"{start}~"))}
+        return difflib.get_close_matches(word, sorted(known), n=2, cutoff=0.8)
+
+    def entry(self, number: int) -> tuple[str, str, str]:
+        """A declaration's name, its type if that was kept, and the start of its docstring."""
+        first, database = self._parts[bisect.bisect_right(self._parts, number, key=lambda part: part[0]) - 1]
+        query = "SELECT name, type, doc FROM entries WHERE id = ?"
+        name, kept, doc = database.execute(query, (number - first,)).fetchone()
+        return name, kept, doc
+
+    def named(self, name: str) -> list[tuple[str, str, str]]:
+        """The entry of exactly this name, if there is one."""
+        query = "SELECT name, type, doc FROM entries WHERE name = ?"
+        return [entry for _, database in self._parts for entry in database.execute(query, (name,))]
+
+    def ranked(self, among: int, votes: Iterable[tuple[int, int]] = ()) -> Iterator[int]:
+        """The declarations `among` a set, best first. A vote adds its weight to each one in its own set."""
+        # `digits[k]` holds the declarations whose score has bit `k`, so that one addition serves them all.
+        digits = [self.having(f"brevity {bit}") for bit in range(_BREVITY_BITS)] + [0] * 12
+        for members, weight in votes:
+            carry = 0
+            for place, digit in enumerate(digits):
+                added = members if weight >> place & 1 else 0
+                digits[place], carry = digit ^ added ^ carry, (digit & added) | (carry & (digit ^ added))
+                if not carry and weight >> place <= 1:
+                    break
+        return _descending(among, digits)
+
+
+def _descending(among: int, digits: Sequence[int]) -> Iterator[int]:
+    if among and digits:
+        higher = among & digits[-1]
+        yield from itertools.chain(_descending(higher, digits[:-1]), _descending(among ^ higher, digits[:-1]))
+        return
+    while among:
+        rest = among & (among - 1)
+        yield (among ^ rest).bit_length() - 1
+        among = rest
