@@ -1,8 +1,116 @@
+import Lean.Util.CollectAxioms
+import Repl.Counterexample.Disproof
+import Repl.Counterexample.Search
 import Repl.Document
 
+/-! Requests that run claims and terms as code. -/
+
 namespace Repl
+open Lean Elab Meta Counterexample
+
+/-- Elaborate a term that somebody else wrote, if it can neither run a program nor break the evaluator. -/
+private def untrustedTerm (source : String) (type : Expr) : TermElabM Expr := do
+  let stx ← ofExcept (Parser.runParserCategory (← getEnv) `term source)
+  liftCommandElabM (screen #[] stx)
+  let term ← termOf source type
+  for name in term.getUsedConstants do
+    if (← getConstInfo name).isUnsafe then throwError "`{name}` is unsafe"
+    if (← collectAxioms name).contains ``sorryAx then throwError "`{name}` rests on a `sorry`"
+  return term
+
+/-- The definitions of this text that a term rests on. -/
+private partial def definitionsIn (env : Environment) (term : Expr) (found : Array DefinitionVal := #[]) :
+    Array DefinitionVal :=
+  term.getUsedConstants.foldl (init := found) fun found name => match env.find? name with
+    | some (.defnInfo info) =>
+      if env.isImportedConst name || found.any (·.name == name) then found
+      else definitionsIn env info.value (found.push info)
+    | _ => found
+
+/-- The numerals in some terms. -/
+private def numeralsIn (terms : Array Expr) : IO (Array Nat) := do
+  let found ← IO.mkRef (∅ : Std.HashSet Nat)
+  for term in terms do
+    term.forEach fun part => part.rawNatLit?.forM fun number => found.modify (·.insert number)
+  return (← found.get).toArray
+
+/-- The names and values that a counterexample gives to the claim's own variables. -/
+private def witnessOf (world : World) (values : Values) : Formula → Array (String × String)
+  | .fixed name _ text body => #[(toString name.eraseMacroScopes, text)] ++ witnessOf world values body
+  | .bind _ x body =>
+    if x.own then #[(toString x.name.eraseMacroScopes, world.text x.kind values[x.slot]!)] ++ witnessOf world values body
+    else #[]
+  | .not p => witnessOf world values p
+  | .and p q | .implies p q => witnessOf world values p ++ witnessOf world values q
+  | _ => #[]
+
+/-- Go on with a search from the request's `progress`: scan for `scan_ms`, then draw for `draw_ms`. -/
+private def search (job : Job) (space : Space) (numerals : Array Nat) : IO (Option Hit) := space.world.run do
+  let progress ← IO.mkRef ((← job.get (Option Progress) "progress").getD {})
+  let report := do
+    job.emit <| .mkObj [("progress", toJson (← progress.get)), ("covered", toJson (space.covered (← progress.get)))]
+    if ← job.clock.withdrawn.get then throw (IO.userError "withdrawn")
+  let stint (drawing : Bool) (ms : Nat) : IO Stint := do
+    progress.modify ({ · with drawing })
+    report
+    return { space with progress, report, deadline := (← IO.monoMsNow) + ms, suspicious := ← job.get Bool "suspicious" }
+  let mut hit ← (← stint false (← job.get Nat "scan_ms")).scan
+  let (state, ms) := (← progress.get, ← job.get Nat "draw_ms")
+  if hit.isNone && ms > 0 && !space.variables.all (·.solved) && (state.ended != "exhausted" || state.endless) then
+    IO.setRandSeed (state.scanned + state.drawn)
+    hit ← (← stint true ms).sample numerals
+  report
+  hit.mapM fun hit => do
+    if hit.sure then return { hit with values := ← space.shrink hit.values ((← IO.monoMsNow) + 300) } else return hit
+
+/-- Search for a counterexample to the request's `theorem`, with any `proposed` values, and outline a disproof. -/
+def refute : Handler := fun shop job => do
+  let (document, name) := (← shop.read job, ← job.get Name "theorem")
+  let proposed ← job.get (Array (String × String)) "proposed"
+  let proposal : Proposal := fun name type =>
+    (proposed.find? (·.1 == toString name.eraseMacroScopes)).mapM fun (_, text) =>
+      return (text, ← untrustedTerm text type)
+  let (formula, reading, world, terms, definitions) ← job.within 20000 fun token => document.run token do
+    let env ← getEnv
+    let claim := (← getConstInfo (if env.contains name then name else mkPrivateName env name)).type
+    let ((formula, reading), plan) ← ((Counterexample.read proposal claim).run {}).run {}
+    let definitions := definitionsIn env claim
+    let named ← definitions.filterM fun info =>
+      pure (!(privateToUserName info.name).isInternalDetail) <&&> not <$> isInstance info.name
+        <&&> return (← findDeclarationRangesCore? info.name).isSome
+    return (formula, reading, ← plan.compile, (definitions.map (·.value)).push claim, named.map (privateToUserName ·.name))
+  job.within ((← job.get Nat "scan_ms") + (← job.get Nat "draw_ms") + 500) fun _ => do
+    let hit ← search job (.of world formula reading.locals.size) (← numeralsIn terms)
+    let found ← hit.mapM fun { values, sure } => world.run do
+      let (proof, holes) ← IO.lazyPure fun _ => (disprove world formula "claim" values 1).run #[] |>.run
+      return Json.mkObj [("witness", toJson (witnessOf world values formula)), ("sure", sure), ("proof", proof),
+        ("holes", toJson holes), ("definitions", toJson definitions)]
+    return .mkObj [("found", toJson found), ("obstacle", toJson reading.obstacle)]
+
+/-- The value of a term as text: by `Repr`, as a truth value, or as a generated value would be written. -/
+private def valueOf (source : String) : TermElabM String := do
+  let mut term ← untrustedTerm source (← mkFreshTypeMVar)
+  if ← isProp term then term ← mkDecide term
+  let delayed (term : Expr) := mkLambda `unit .default (mkConst ``Unit) term
+  if let some shown ← observing? (mkAppM ``reprStr #[term]) then
+    let program ← Program.compile #[delayed shown]
+    return (program.objects[0]!.apply #[default]).as String
+  let type ← inferType term
+  if (← whnf type).isForall then throwError "this is a function: give it its arguments"
+  let ((kind, code), plan) ← (Prod.mk <$> planKind type <*> planCode (delayed term)).run {}
+  let world ← plan.compile
+  return world.text kind (world.read kind (world.objects[code]!.apply #[default]))
+
+/-- Emit the value of each of the request's `terms`, or why it has none, cut off at `most` characters. -/
+def evaluate : Handler := fun shop job => do
+  let (document, most) := (← shop.read job, ← job.get Nat "most")
+  for source in ← job.get (Array String) "terms" do
+    let text ← try job.within (← job.get Nat "ms") (document.run · (valueOf source))
+      catch error => pure s!"error: {error}"
+    job.emit (if text.length > most then s!"{text.take most}… ({text.length} characters)" else text)
+  return .null
 
 /-- The requests that this module serves, by name. -/
-def counterexampleRequests : List (String × Handler) := []
+def counterexampleRequests : List (String × Handler) := [("refute", refute), ("evaluate", evaluate)]
 
 end Repl

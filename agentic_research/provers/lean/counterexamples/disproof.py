@@ -1,0 +1,87 @@
+"""Fill the holes in the outline of a disproof, each with the first script that closes it."""
+
+import asyncio
+import contextlib
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agentic_research.models.proof import Attempt, Claim, Proof
+from agentic_research.provers.lean.attempts import attempt
+from agentic_research.provers.lean.session import Session
+
+_HOLE = re.compile("\0(\\d+)\0")
+_ROOMY = "set_option maxRecDepth 100000 in\nset_option exponentiation.threshold 1000000 in\n"
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Values at which a claim is false, or seems so, as the worker gives them."""
+
+    witness: list[tuple[str, str]]
+    sure: bool
+    proof: str
+    """A term of type `False`, from `claim`, with numbered holes."""
+    holes: list[list[str]]
+    """For each hole, the scripts that were made for it."""
+    definitions: list[str]
+
+
+async def disprove(session: Session, claim: Claim, outline: Outline, seconds: float) -> Proof | None:
+    """Prove the negation of a claim within `seconds`."""
+    options = [[*own, *_scripts(outline.definitions, session.has_mathlib)] for own in outline.holes]
+
+    async def tried(*fillings: Sequence[str]) -> list[Attempt]:
+        proofs = [_written(claim, outline.proof, scripts) for scripts in fillings]
+        return await attempt(session, claim.negation(), proofs, seconds * 0.6)
+
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            [whole] = await tried([scripts[0] for scripts in options])
+            if whole.complete:
+                return whole.proof
+            chosen = ["sorry"] * len(options)
+            for hole, scripts in enumerate(options):
+                for script in scripts[1:] if len(options) == 1 else scripts:
+                    chosen[hole] = script
+                    [whole] = await tried(chosen)
+                    if whole.outcome != "timed_out" and all(d.severity != "error" for d in whole.diagnostics):
+                        break
+                else:
+                    return None
+            return whole.proof if whole.complete else None
+    return None
+
+
+def _scripts(definitions: Sequence[str], has_mathlib: bool) -> list[str]:
+    """What may close any goal, the kernel's own evaluation first."""
+    unfolding = f" [{', '.join(definitions)}]" if definitions else ""
+    return [
+        "decide +kernel",
+        *([f"norm_num{unfolding}"] if has_mathlib else []),
+        "rfl",
+        "nofun",
+        "omega",
+        "intros; omega",
+        f"simp{unfolding}",
+        f"simp +decide{unfolding} <;> omega",
+        f"grind{unfolding}",
+        "cbv",
+        "decide_cbv",
+        "repeat constructor",
+        "intro h; repeat (cases h; try rename_i h)",
+    ]
+
+
+def _written(claim: Claim, term: str, scripts: Sequence[str]) -> Proof:
+    """The term with the scripts in its holes, or after it if they take several lines."""
+    term = f"fun claim => {term}"
+    if claim.negated:
+        term = f"Classical.not_not.mp {term}"
+    order = [scripts[int(hole)] for hole in _HOLE.findall(term)]
+    if not any("\n" in script for script in order):
+        filled = _HOLE.sub(lambda hole: f"(by {scripts[int(hole[1])]})", term)
+        return Proof(body=f"by\n  exact {filled}")
+    blocks = [textwrap.indent(script, "    ").replace("    ", "  · ", 1) for script in order]
+    return Proof(body="\n".join([f"by\n  refine {_HOLE.sub('?_', term)}", *blocks]))

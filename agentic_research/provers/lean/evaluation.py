@@ -1,0 +1,40 @@
+"""Compute untrusted terms after untrusted definitions."""
+
+from collections.abc import Sequence
+
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.provers.lean.session import Session, milliseconds
+from agentic_research.provers.lean.text import clean
+from agentic_research.provers.lean.worker import Failure
+
+SECONDS = 2
+"""The time for each term."""
+DEFINITION_SECONDS = 30
+MOST_CHARACTERS = 2000
+"""Where a value is cut off."""
+MOST_CRASHES = 3
+"""After this many terms have run out of time or memory, the rest are not tried."""
+
+
+async def evaluate(session: Session, context: str, terms: Sequence[str]) -> list[str]:
+    """Give each term's value, or a message that starts with `error:`."""
+    values: list[str] = []
+    try:
+        await session.refresh(context := clean(context), build=False)
+        text = await session.opening(f"{context}\n", *terms, trusted=False)
+        outline = await session.ask("outline", text, text_ms=milliseconds(DEFINITION_SECONDS))
+        complaint = text.complaint(outline["notes"])
+    except (BadInput, Unavailable, Failure) as error:
+        complaint = str(error)
+    if complaint:
+        return [f"error: the definitions do not elaborate: {complaint}"] * len(terms)
+    for _ in range(MOST_CRASHES):
+        rest = terms[len(values) :]
+        try:
+            await session.ask(
+                "evaluate", text, values.append, terms=rest, ms=milliseconds(SECONDS), most=MOST_CHARACTERS
+            )
+            break
+        except Failure as failure:
+            values.append(f"error: {failure}")
+    return values + ["error: not tried, as earlier terms took too long"] * (len(terms) - len(values))

@@ -1,0 +1,125 @@
+import Repl.Counterexample.Truth
+
+/-! From the values at which a formula is false to the source of a proof that it is. -/
+
+namespace Repl.Counterexample
+open Lean
+
+/-- For each hole in a proof, the scripts that are made for it. The parent adds those that suit any goal. -/
+abbrev Holes := Array (Array String)
+
+/-- Leave a hole, marked by a character that no source has. -/
+private def hole (scripts : Array String := #[]) : StateM Holes String :=
+  modifyGet fun holes => (s!"\x00{holes.size}\x00", holes.push scripts)
+
+/-- A term as an argument, or as a function. -/
+private def wrapped (term : String) : String :=
+  if term.contains ' ' && !term.startsWith "⟨" then s!"({term})" else term
+
+variable (world : World)
+
+/-- The source of a variable's value. -/
+def Variable.text (x : Variable) (values : Values) : String :=
+  let text := world.text x.kind values[x.slot]!
+  if x.guards.isEmpty then text else s!"⟨{text}{String.join (x.guards.toList.map fun _ => ", by decide")}⟩"
+
+/-- The least factor of the number in `Nat.Prime`, where the kernel would be slow to find it. -/
+private def hardFactor (number : Code) (values : Values) : Option Nat := do
+  let n := (number.run world values).as Nat
+  for d in [2:min (n.sqrt + 1) (2 ^ 26)] do
+    if n % d == 0 then return ← if d > 500 then some d else none
+  none
+
+/-- Whether evaluation in the kernel settles a formula as it stands. -/
+private def Formula.plain (values : Values) : Formula → Bool
+  | .atom (.decide _) .. => true
+  | .atom (.prime _ number) .. => (hardFactor world number values).isNone
+  | .not p => p.plain values
+  | .and p q | .or p q | .implies p q => p.plain values && q.plain values
+  | _ => false
+
+/-- The pattern that takes apart a proof of a formula, with the variables that it binds. -/
+private def Formula.pattern : Formula → String × Array Variable
+  | .bind true x body => let (rest, bound) := body.pattern; (s!"⟨{x.name.eraseMacroScopes}, {rest}⟩", #[x] ++ bound)
+  | .and p q => let (left, right) := (p.pattern, q.pattern); (s!"⟨{left.1}, {right.1}⟩", left.2 ++ right.2)
+  | _ => ("_", #[])
+
+/-- The patterns that introduce all that a formula assumes, with the variables that they bind. -/
+private def Formula.introductions : Formula → Array (String × Array Variable)
+  | .bind false x body => #[(toString x.name.eraseMacroScopes, #[x])] ++ body.introductions
+  | .implies p q => #[p.pattern] ++ q.introductions
+  | .not p => #[p.pattern]
+  | _ => #[]
+
+/-- Scripts that prove a universal formula by bounding its variables and going through their values. -/
+private def byCases (formula : Formula) (values : Values) : Array String := Id.run do
+  let (patterns, variables) := formula.introductions.unzip
+  let variables := variables.flatten
+  let mut (values, steps) := (values, #[s!"rintro {" ".intercalate patterns.toList}"])
+  for x in variables.filter (!world.finite ·.kind) do
+    let rules := (x.usable (· < x.slot)).rules.filter (·.clue == .bound)
+    let limits := rules.filterMap fun rule => (·, rule.hints) <$> rule.limit world x values
+    let some (limit, hints) := limits.getMax? (·.1 > ·.1) | return #[]
+    let name := x.name.eraseMacroScopes
+    let why := if hints.isEmpty then "by \x01" else
+      s!"Nat.lt_of_not_le fun large => by {String.join (hints.toList.map (s!"have := {·}; "))}\x01"
+    steps := steps.push s!"obtain ⟨{name}, rfl⟩ : ∃ i : Fin {limit}, {name} = i.val := ⟨⟨{name}, {why}⟩, rfl⟩"
+    values := values.set! x.slot (world.make x.kind (limit - 1))
+  let names := " ".intercalate (variables.toList.map (toString ·.name.eraseMacroScopes))
+  let script := "\n".intercalate (steps ++ [s!"revert {names}", "decide +kernel"]).toList
+  return #["omega", "grind"].map (script.replace "\x01" ·)
+
+/-- Apply a proof of a `∀` to a value. -/
+private def applied (proof : String) (name : Name) (explicit : Bool) (text : String) : String :=
+  if explicit then s!"{proof} {asArgument text}" else s!"{proof} ({name} := {text})"
+
+mutual
+/-- A proof of a formula that is true. Its hypotheses are named by their `depth`. -/
+partial def prove (formula : Formula) (values : Values) (depth : Nat) : StateM Holes String := do
+  if formula.plain world values then return ← hole
+  let h := s!"h{depth}"
+  match formula with
+  | .not p@(.bind true ..) => if p matches .bind _ { own := true, .. } _ then hole else hole (byCases world formula values)
+  | .not p => return s!"fun {h} => {← disprove p h values (depth + 1)}"
+  | .and p q => return s!"⟨{← prove p values depth}, {← prove q values depth}⟩"
+  | .or p q =>
+    let first := p.truth world values
+    if first == .yes || q.truth world values ≤ first then return s!"Or.inl {wrapped (← prove p values depth)}"
+    else return s!"Or.inr {wrapped (← prove q values depth)}"
+  | .implies p q =>
+    let vacuous := (p.truth world values).is false
+    if vacuous == .yes || q.truth world values ≤ vacuous then
+      return s!"fun {h} => False.elim ({← disprove p h values (depth + 1)})"
+    else return s!"fun _ => {← prove q values depth}"
+  | .bind true x body =>
+    let (_, values) := seek world true x body values
+    return s!"⟨{x.text world values}, {← prove body values depth}⟩"
+  | .bind false .. => hole (byCases world formula values)
+  | _ => hole
+
+/-- A proof of `False`, from a `proof` of a formula that is false. -/
+partial def disprove (formula : Formula) (proof : String) (values : Values) (depth : Nat) : StateM Holes String := do
+  let absurd (scripts : Array String) := return s!"absurd {wrapped proof} {← hole scripts}"
+  if formula.plain world values then return ← absurd #[]
+  match formula with
+  | .not p => return s!"{proof} {wrapped (← prove p values depth)}"
+  | .and p q =>
+    let first := p.truth world values
+    if first == .no || first ≤ q.truth world values then disprove p s!"{wrapped proof}.1" values depth
+    else disprove q s!"{wrapped proof}.2" values depth
+  | .or p q =>
+    let branch (p : Formula) := return s!"(fun h{depth} => {← disprove p s!"h{depth}" values (depth + 1)})"
+    return s!"Or.elim {wrapped proof} {← branch p} {← branch q}"
+  | .implies p q => disprove q s!"{proof} {wrapped (← prove p values depth)}" values depth
+  | .fixed name explicit text body => disprove body (applied proof name explicit text) values depth
+  | .bind false x body =>
+    let (_, values) := seek world false x body values
+    disprove body (applied proof x.name x.explicit (x.text world values)) values depth
+  | .bind true .. => absurd (byCases world (.not formula) values)
+  | .atom (.prime _ number) .. =>
+    let factor := (hardFactor world number values).getD 2
+    return s!"Nat.not_prime_of_dvd_of_lt (m := {factor}) {← hole} {← hole} {← hole} {wrapped proof}"
+  | _ => absurd #[]
+end
+
+end Repl.Counterexample

@@ -1,0 +1,268 @@
+import Lean.Data.Json
+import Repl.Counterexample.Truth
+
+/-! The search for values at which a claim is false: a scan from the smallest upward, and random trials. -/
+
+namespace Repl.Counterexample
+open Lean
+
+/-- A formula, with the truth value that it has in a counterexample. -/
+abbrev Condition := Formula × Bool
+
+/-- The claim's own variables, and the conditions on them in the order in which they are stated. -/
+def Formula.demands : Formula → Bool → Array Variable × Array Condition
+  | .not p, truth => p.demands (!truth)
+  | .and p q, true => join (p.demands true) (q.demands true)
+  | .implies p q, false => join (p.demands true) (q.demands false)
+  | .fixed _ _ _ body, truth => body.demands truth
+  | formula@(.bind _ x body), truth =>
+    if x.own then join (#[x], x.guards.map fun code => (.atom (.decide code) default {}, true)) (body.demands truth)
+    else (#[], #[(formula, truth)])
+  | formula, truth => (#[], #[(formula, truth)])
+where join (a b : Array Variable × Array Condition) := (a.1 ++ b.1, a.2 ++ b.2)
+
+/-- The slots that a formula reads. -/
+def Formula.slots : Formula → Array Nat
+  | .atom (.decide code) .. | .atom (.prime code _) .. => code.slots
+  | .atom (.same _ left right) .. => left.slots ++ right.slots
+  | .atom .unknown .. => #[]
+  | .not p | .fixed _ _ _ p => p.slots
+  | .and p q | .or p q | .implies p q => p.slots ++ q.slots
+  | .bind _ x body => x.guards.flatMap (·.slots) ++ body.slots
+
+/-- Whether an equation gives the variable its value. -/
+def Variable.solved (x : Variable) : Bool := x.rules.any (·.clue != .bound)
+
+/-- The variables in the order in which they get their values. -/
+structure Space where
+  world : World
+  variables : Array Variable
+  /-- The hypotheses that can be checked once that many variables have their values. -/
+  hypotheses : Array (Array Condition)
+  conclusion : Condition
+  blank : Values
+
+/-- Order the variables so that equations solve for as many as they can. -/
+def Space.of (world : World) (formula : Formula) (slots : Nat) : Space := Id.run do
+  let (own, conditions) := formula.demands false
+  let mut variables : Array Variable := #[]
+  for _ in own do
+    let known (slot : Nat) := variables.any (·.slot == slot)
+    let left := own.filter (!known ·.slot)
+    let defined (x : Variable) := x.rules.any (·.clue == .equal)
+    let next := left.find? (·.usable known |>.solved) <|> left.find? (!defined ·)
+    variables := variables.push ((next.getD left[0]!).usable known)
+  let level (condition : Condition) :=
+    condition.1.slots.foldl (fun most slot => max most ((variables.findIdx? (·.slot == slot)).elim 0 (· + 1))) 0
+  return { world, variables, conclusion := conditions.back!, blank := .replicate slots default
+           hypotheses := .ofFn (n := own.size + 1) fun count => conditions.pop.filter (level · == count) }
+
+/-- How far a search has come. It can be continued from here by another process. -/
+structure Progress where
+  /-- Each round of the scan tries the first `limit` values of every variable. -/
+  limit : Nat := 1
+  /-- The limit of the last round that was finished. -/
+  finished : Nat := 0
+  /-- Where in the round to go on. -/
+  indices : Array Nat := #[]
+  /-- Whether some variable had values past the limit in this round. -/
+  more : Bool := false
+  /-- Whether some variable has values that no round reaches. -/
+  endless : Bool := false
+  /-- Why the scan has ended: `exhausted`, `slow` or nothing. -/
+  ended : String := ""
+  /-- Random numbers stay below this, which grows while trials are quick. -/
+  top : Nat := 4
+  /-- Whether a trial has been slow, so that `top` stays and no larger number of the claim is tried. -/
+  wary : Bool := false
+  /-- Whether the random trials were running, rather than the scan. -/
+  drawing : Bool := false
+  scanned : Nat := 0
+  drawn : Nat := 0
+  undecided : Nat := 0
+  deriving ToJson, FromJson
+
+namespace Space
+variable (space : Space)
+
+/-- How true the hypotheses are that have just become checkable, at best `soFar`. -/
+def admits (count : Nat) (values : Values) (soFar : Truth) : Truth :=
+  space.hypotheses[count]!.foldl (init := soFar) fun truth (formula, wanted) =>
+    if truth == .no then .no else min truth ((formula.truth space.world values).is wanted)
+
+/-- How true it is that the conclusion fails. -/
+def fails (values : Values) : Truth := (space.conclusion.1.truth space.world values).is space.conclusion.2
+
+/-- Solve again for the variables that have equations, and give the values if they refute the claim. -/
+def refutes (values : Values) : Option Values := do
+  let mut values := values
+  for (x, level) in space.variables.zipIdx do
+    if x.solved then values := values.set! x.slot (← x.solve space.world values)
+    guard (space.admits (level + 1) values .yes == .yes)
+  guard (space.fails values == .yes)
+  return values
+
+/-- Make a counterexample simpler, until that fails or the time is `deadline`. -/
+partial def shrink (values : Values) (deadline : Nat) : IO Values := do
+  for x in space.variables.filter (!·.solved) do
+    for value in space.world.simpler x.kind values[x.slot]! do
+      if (← IO.monoMsNow) > deadline then return values
+      if let some simpler := space.refutes (values.set! x.slot value) then return ← shrink simpler deadline
+  return values
+
+/-- How many values of a variable a round tries. Beside data, whose size grows slowly, numbers stay small. -/
+def reach (x : Variable) (limit : Nat) : Nat :=
+  let isData (x : Variable) := space.world.kinds[x.kind]! matches .data .. && !space.world.finite x.kind
+    && !space.world.types[x.kind]!.isConstOf ``Rat
+  if space.world.kinds[x.kind]! matches .scalar .. && space.variables.any (fun y => !y.solved && isData y)
+  then min limit (2 * limit.sqrt) else limit
+
+/-- What the scan has covered, for each variable. -/
+def covered (progress : Progress) : Array String :=
+  let alone := space.variables.countP (!·.solved) == 1
+  space.variables.map fun x =>
+    let level := space.variables.findIdx (·.slot == x.slot)
+    let count := max (space.reach x progress.finished) (if alone then progress.indices.getD level 0 else 0)
+    let (name, type) := (x.name.eraseMacroScopes, space.world.types[x.kind]!)
+    if x.solved then s!"{name} as its equation gives it"
+    else if count == 0 then s!"no {name} in full"
+    else if space.world.finite x.kind && space.world.listed x.kind ≤ count then s!"every {name}"
+    else if type.isConstOf ``Nat then s!"{name} ≤ {count - 1}"
+    else if type.isConstOf ``Int then s!"|{name}| ≤ {(count - 1) / 2}"
+    else s!"the {min count (space.world.listed x.kind)} simplest values of {name}"
+
+end Space
+
+/-- One stretch of a search. -/
+structure Stint extends Space where
+  progress : IO.Ref Progress
+  /-- Hears of the progress now and then. -/
+  report : IO Unit
+  deadline : Nat
+  /-- Whether to stop at values at which the claim only seems false. -/
+  suspicious : Bool
+
+/-- Values that refute the claim, surely or not. -/
+structure Hit where
+  values : Values
+  sure : Bool
+
+/-- A case that takes this many milliseconds, twice over, ends the scan: the next might take all the memory. -/
+private def slowMs := 200
+
+/-- The scan leaves its loops by throwing any hit. Its state is the time, and by level the values made so far. -/
+private abbrev ScanM := ExceptT (Option Hit) (StateRefT (Nat × Array (Array Value)) IO)
+
+/-- Go through the rest of a round from `level` on. `fresh` says whether an earlier index is new in this round. -/
+private partial def Stint.walk (stint : Stint) (reaches : Array (Nat × Nat)) (last : Nat) (resumed : Array Nat)
+    (level : Nat) (indices : Array Nat) (values : Values) (fresh : Bool) (truth : Truth) : ScanM Unit := do
+  let { world, progress, .. } := stint
+  let x := stint.variables[level]!
+  let (old, limit) := reaches[level]!
+  let bound := if x.solved then some 1 else x.bound world values
+  let count := bound.getD (world.listed x.kind)
+  if count > limit || bound.isNone then
+    progress.modify fun p => { p with more := p.more || count > limit, endless := p.endless || bound.isNone }
+  let first := resumed.getD level (if level == last && !fresh then old else 0)
+  for index in [first:min count limit] do
+    let some value ← if x.solved then pure (x.solve world values) else some <$> nth x index
+      | progress.modify fun p => { p with undecided := p.undecided + 1 }
+    let values := values.set! x.slot value
+    let complete := level + 1 == stint.variables.size
+    let run (_ : Unit) :=
+      let met := stint.admits (level + 1) values truth
+      (met, if complete && met != .no then min met (stint.fails values) else .no)
+    let (met, refuted) ← IO.lazyPure run
+    let pause (hit : Option Hit) : ScanM Unit := do
+      progress.modify ({ · with indices := indices.push (if complete || met == .no then index + 1 else index) })
+      stint.report
+      if hit.isSome || (← IO.monoMsNow) > stint.deadline || (← progress.get).ended != "" then throw hit
+    if refuted ≥ .unknown then
+      progress.modify fun p => { p with undecided := p.undecided + 1 }
+      if refuted == .yes || stint.suspicious then pause (some { values, sure := refuted == .yes })
+    else if complete && met != .no then progress.modify fun p => { p with scanned := p.scanned + 1 }
+    let (before, now) := ((← get).1, ← IO.monoMsNow)
+    if now ≥ before + 10 then
+      if now ≥ before + slowMs then
+        discard (IO.lazyPure run)
+        if (← IO.monoMsNow) ≥ now + slowMs then progress.modify ({ · with ended := "slow" })
+      modify fun (_, made) => (now, made)
+      pause none
+    if !complete && met != .no then
+      stint.walk reaches last (if index == first then resumed else #[]) (level + 1) (indices.push index) values
+        (fresh || (!x.solved && index ≥ old)) met
+where
+  /-- The inner variables go through the same values again and again. -/
+  nth (x : Variable) (index : Nat) : ScanM Value := do
+    if level == 0 || stint.world.kinds[x.kind]! matches .scalar .. then return stint.world.nth x.kind index
+    if let some value := (← get).2[level]![index]? then return value
+    let value := stint.world.nth x.kind index
+    modify fun (time, made) => (time, made.modify level fun row => if row.size == index then row.push value else row)
+    return value
+
+/-- Scan, round after round. -/
+def Stint.scan (stint : Stint) : IO (Option Hit) := do
+  let { variables, progress, blank, .. } := stint
+  let free := variables.countP (!·.solved)
+  let last := (variables.zipIdx.findRev? (!·.1.solved)).elim 0 (·.2)
+  let rounds : ScanM Unit := do
+    let met := stint.admits 0 blank .yes
+    if met == .no || variables.isEmpty then
+      let refuted := if met == .no then .no else min met (stint.fails blank)
+      let (scanned, undecided) := if refuted ≥ .unknown then (0, 1) else ((met != .no).toNat, 0)
+      progress.modify ({ · with ended := "exhausted", scanned, undecided, endless := refuted == .unlikely })
+      if refuted ≥ .unknown then throw (some { values := blank, sure := refuted == .yes })
+    while (← progress.get).ended == "" do
+      let p ← progress.get
+      let reaches := variables.map fun x => if x.solved then (0, 1) else (stint.reach x p.finished, stint.reach x p.limit)
+      stint.walk reaches last p.indices 0 #[] blank false met
+      progress.modify fun p => { p with
+        finished := p.limit, limit := p.limit + max 1 (p.limit / max 1 free), indices := #[], more := false
+        ended := if p.more && p.limit < 2 ^ 60 then "" else "exhausted" }
+  match ← rounds.run.run' (← IO.monoMsNow, variables.map fun _ => #[]) with
+  | .error hit => return hit
+  | .ok _ => return none
+
+/-- One random case that meets the hypotheses, if a few tries at each variable find one. -/
+private def Stint.draw (stint : Stint) (number : IO Nat) (size : Nat) : OptionT IO (Values × Truth) := do
+  let mut (values, truth) := (stint.blank, stint.admits 0 stint.blank .yes)
+  for (x, level) in stint.variables.zipIdx do
+    guard (stint.world.listed x.kind > 0)
+    let alike : Array Nat := (stint.variables.extract 0 level).filter (·.kind == x.kind) |>.map (·.slot)
+    let mut met := Truth.no
+    for _ in [:if x.solved then 1 else 6] do
+      let value ← if x.solved then OptionT.mk (pure (x.solve stint.world values))
+        else if !alike.isEmpty && (← IO.rand 0 9) == 0 then pure values[alike[← IO.rand 0 (alike.size - 1)]!]!
+        else stint.world.random number x.kind (← IO.rand 0 size)
+      values := values.set! x.slot value
+      met := stint.admits (level + 1) values truth
+      if met != .no then break
+    guard (met != .no)
+    truth := met
+  return (values, truth)
+
+/-- Try random values, among them powers of two, the claim's own `numbers` and their neighbours. -/
+def Stint.sample (stint : Stint) (numbers : Array Nat) : IO (Option Hit) := do
+  let mut (before, reported, credit) := (← IO.monoMsNow, 0, 0)
+  while before < stint.deadline do
+    let { top, wary, .. } ← stint.progress.get
+    let ceiling := min top (2 ^ (← IO.rand 1 (← pick #[3, top.log2 + 1])))
+    let edges := (numbers.filter (!wary || · ≤ top)).push (2 ^ ceiling.log2)
+    let number : IO Nat := do
+      if (← IO.rand 0 7) == 0 then return (← pick edges) + (← IO.rand 0 2) - 1 else IO.rand 0 ceiling
+    let drawn ← (stint.draw number (min top (← pick #[6, 12, 40]))).run
+    let refuted ← IO.lazyPure fun _ => drawn.map fun (values, met) => min met (stint.fails values)
+    if let (some (values, _), some .yes) := (drawn, refuted) then return some { values, sure := true }
+    let (now, passed) := (← IO.monoMsNow, refuted.any (· ≤ .unlikely))
+    -- Only cases that reach the conclusion show what a larger one would cost.
+    credit := credit + if passed then 16 else 1
+    let (slow, grow) : Bool × Bool := (now > before + 20, credit ≥ 256 && !wary && top < 2 ^ 66)
+    if grow then credit := 0
+    stint.progress.modify fun p => { p with
+      drawn := p.drawn + passed.toNat, wary := wary || slow
+      top := if slow then max 4 (top - top / 8) else if grow then top + top / 8 + 1 else top }
+    if now > reported + 10 then stint.report; reported := now
+    before := now
+  return none
+
+end Repl.Counterexample

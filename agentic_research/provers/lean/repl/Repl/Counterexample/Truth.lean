@@ -1,0 +1,113 @@
+import Repl.Counterexample.Formula
+
+/-! The truth of a formula at given values, as far as running it can tell. -/
+
+namespace Repl.Counterexample
+open Lean
+
+/-- Degrees of truth, in order. Only `no` and `yes` are sure; the next two rest on a search that was cut short. -/
+inductive Truth
+  | no | unlikely | unknown | likely | yes
+  deriving DecidableEq, Ord, Inhabited
+
+instance : LE Truth := leOfOrd
+instance : Min Truth := minOfLe
+instance : Max Truth := maxOfLe
+
+/-- How true it is that something of this truth is `wanted`. -/
+def Truth.is (truth : Truth) (wanted : Bool) : Truth :=
+  if wanted then truth else match truth with
+    | .no => .yes | .unlikely => .likely | .unknown => .unknown | .likely => .unlikely | .yes => .no
+
+/-- The values of the variables, by slot. -/
+abbrev Values := Array Value
+
+variable (world : World)
+
+/-- Run compiled code. -/
+def Code.run (code : Code) (values : Values) : Any :=
+  world.objects[code.index]!.apply (if code.slots.isEmpty then #[default] else code.slots.map (values[·]!.object))
+
+/-- Run a compiled test. -/
+def Code.holds (code : Code) (values : Values) : Bool := (code.run world values).as Bool
+
+/-- The least number at which a test that never turns false again is true, unless that is enormous. -/
+private def threshold (test : Nat → Bool) : Option Nat := Id.run do
+  let mut (low, high) := (0, 0)
+  while !test high do
+    if high.log2 > 400 then return none
+    (low, high) := (high + 1, 2 * high + 1)
+  while low < high do
+    let middle := (low + high) / 2
+    if test middle then high := middle else low := middle + 1
+  return high
+
+/-- The index of the first value of `x` that is large enough for a `root` or `bound` rule. -/
+def Rule.limit (rule : Rule) (x : Variable) (values : Values) : Option Nat :=
+  let enough (index : Nat) := rule.code.holds world (values.set! x.slot (world.make x.kind index))
+  if world.types[x.kind]!.isConstOf ``Nat then threshold enough
+  else if enough 0 then (2 * ·) <$> threshold fun n => !enough (2 * n + 2)
+  else (2 * · + 1) <$> threshold fun n => enough (2 * n + 1)
+
+/-- Those rules of a variable that need no others than the `known` ones. -/
+def Variable.usable (x : Variable) (known : Nat → Bool) : Variable :=
+  { x with rules := x.rules.filter (·.code.slots.all fun slot => slot == x.slot || known slot) }
+
+/-- The only value that the rules leave for a variable, if they leave just one. -/
+def Variable.solve (x : Variable) (values : Values) : Option Value :=
+  x.rules.findSome? fun rule => match rule.clue with
+    | .equal => world.read x.kind (rule.code.run world values)
+    | .root => world.make x.kind <$> rule.limit world x values
+    | .bound => none
+
+/-- How many of its first values the rules or its type leave for a variable, if they leave no others. -/
+def Variable.bound (x : Variable) (values : Values) : Option Nat :=
+  let limits := x.rules.filterMap fun rule => if rule.clue == .bound then rule.limit world x values else none
+  (if world.finite x.kind then limits.push (world.listed x.kind) else limits).min?
+
+/-- Whether a variable's value belongs to its type. -/
+def Variable.admits (x : Variable) (values : Values) : Bool := x.guards.all (·.holds world values)
+
+/-- How deeply quantifiers are nested. -/
+def Formula.depth : Formula → Nat
+  | .atom .. => 0
+  | .not p | .fixed _ _ _ p => p.depth
+  | .and p q | .or p q | .implies p q => max p.depth q.depth
+  | .bind _ _ body => body.depth + 1
+
+mutual
+/-- How true it is that a value of `x` makes `body` be `sought`, with the values that come nearest. -/
+partial def seek (sought : Bool) (x : Variable) (body : Formula) (values : Values) : Truth × Values := Id.run do
+  if x.own then return ((body.truth values).is sought, values)
+  let x := x.usable (· < x.slot)
+  let attempt (value : Value) : Truth × Values :=
+    let values := values.set! x.slot value
+    (if x.admits world values then (body.truth values).is sought else .no, values)
+  if let some value := x.solve world values then return attempt value
+  let large := min (2 ^ 16) (values.foldl (max · ·.tag) 0)
+  let bound := (x.bound world values).filter (· ≤ 2 ^ 20)
+  let patience := #[200 + 2 * large, 40 + large].getD body.depth 12
+  let mut best := (if bound.isSome then Truth.no else .unlikely, values)
+  for index in [:bound.getD (min patience (world.listed x.kind))] do
+    let found := attempt (world.nth x.kind index)
+    if found.1 == .yes then return found
+    unless found.1 ≤ best.1 do best := found
+  return best
+
+/-- The truth of a formula. The second part of a connective is run only if it matters. -/
+partial def Formula.truth (formula : Formula) (values : Values) : Truth :=
+  let either (first : Truth) (second : Formula) := if first == .yes then first else max first (second.truth values)
+  match formula with
+  | .atom (.decide code) .. | .atom (.prime code _) .. => Truth.yes.is (code.holds world values)
+  | .atom (.same kind left right) .. =>
+    Truth.yes.is ((world.read kind (left.run world values)).same (world.read kind (right.run world values)))
+  | .atom .unknown .. => .unknown
+  | .not p => (p.truth values).is false
+  | .and p q => let first := p.truth values; if first == .no then first else min first (q.truth values)
+  | .or p q => either (p.truth values) q
+  | .implies p q => either ((p.truth values).is false) q
+  | .bind sought x body => (seek sought x body values).1.is sought
+  | .fixed _ _ _ body => body.truth values
+end
+
+end Repl.Counterexample
