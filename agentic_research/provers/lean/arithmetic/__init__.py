@@ -1,0 +1,1 @@
+"""Proof search for arithmetic: Python finds the hints, and Lean's tactics check them."""

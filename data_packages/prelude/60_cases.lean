@@ -1,0 +1,51 @@
+-- provides: Int.interval Int.mem_interval
+/-- The integers from `a` to `b`, both included. -/
+def Int.interval (a b : Int) : List Int := (List.range (b + 1 - a).toNat).map fun k : Nat => a + k
+
+theorem Int.mem_interval {a b x : Int} (h : a ≤ x ∧ x ≤ b) : x ∈ Int.interval a b :=
+  List.mem_map.2 ⟨(x - a).toNat, List.mem_range.2 (by omega), by omega⟩
+
+-- provides: Int.divisor_cases
+/-- What holds of each pair of factors of `n`, one of which is at most its root, holds of every divisor. -/
+theorem Int.divisor_cases {d : Int} (n root : Nat) (p : Int → Prop) (h : d ∣ n)
+    (pairs : 0 < n ∧ n < root * root ∧
+      ∀ k ∈ List.range root, k ∣ n → p k ∧ p (-k) ∧ p (n / k : Nat) ∧ p (-(n / k : Nat))) : p d := by
+  obtain ⟨pos, large, pairs⟩ := pairs
+  obtain ⟨c, eq⟩ := Int.ofNat_dvd_right.1 h
+  have : p d.natAbs ∧ p (-d.natAbs) := by
+    obtain small | big := Nat.lt_or_ge d.natAbs root
+    · exact (pairs _ (List.mem_range.2 small) ⟨c, eq⟩).imp_right (·.1)
+    · have small : c < root := Nat.lt_of_not_le fun le => by have := Nat.mul_le_mul big le; omega
+      have := (pairs c (List.mem_range.2 small) ⟨_, eq.trans (Nat.mul_comm ..)⟩).2.2
+      rwa [eq, Nat.mul_div_cancel _ (Nat.pos_of_mul_pos_left (eq ▸ pos))] at this
+  exact d.natAbs_eq.elim (· ▸ this.1) (· ▸ this.2)
+
+-- provides: Nat.induction_from
+/-- Induction whose step starts at `t`. -/
+theorem Nat.induction_from (t : Nat) {motive : Nat → Prop} (base : ∀ n, n ≤ t → motive n)
+    (step : ∀ n, t ≤ n → motive n → motive (n + 1)) : ∀ n, motive n
+  | 0 => base 0 t.zero_le
+  | n + 1 => (Nat.lt_or_ge n t).elim (base _) (step n · (induction_from t base step n))
+
+-- provides: Nat.two_step_induction_from
+/-- Induction from the two cases before, whose step starts at `t`. -/
+theorem Nat.two_step_induction_from (t : Nat) {motive : Nat → Prop} (base : ∀ n, n ≤ t + 1 → motive n)
+    (step : ∀ n, t ≤ n → motive n → motive (n + 1) → motive (n + 2)) (n : Nat) : motive n :=
+  And.left <| Nat.induction_from t (motive := fun n => motive n ∧ motive (n + 1))
+    (fun _ _ => ⟨base _ (by omega), base _ (by omega)⟩) (fun n le ih => ⟨ih.2, step n le ih.1 ih.2⟩) n
+
+-- provides: Nat.unroll Nat.eq_unroll
+/-- The state after `n` steps of a recurrence. -/
+def Nat.unroll {α : Type} (first : α) (next : Nat → α → α) (n : Nat) : α :=
+  (List.range n).foldl (fun state k => next k state) first
+
+theorem Nat.eq_unroll {α : Type} (state : Nat → α) (first : α) (next : Nat → α → α) (start : state 0 = first)
+    (step : ∀ n, state (n + 1) = next n (state n)) : ∀ n, state n = Nat.unroll first next n
+  | 0 => start
+  | n + 1 => by rw [step, eq_unroll state first next start step n]; simp [Nat.unroll, List.range_succ]
+
+-- provides: Nat.factorial_le
+theorem Nat.factorial_le {m n : Nat} (h : m ≤ n) : Nat.factorial m ≤ Nat.factorial n := by
+  induction h with
+  | refl => exact Nat.le_refl _
+  | step _ ih => exact Nat.le_trans ih (Nat.le_mul_of_pos_left _ (Nat.succ_pos _))
