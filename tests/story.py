@@ -88,7 +88,7 @@ def asked(server, schema):
 
 def start(command, text, *, paid, theorem=None, **settings):
     path = str(text.absolute()) if isinstance(text, Path) else None
-    defaults = {"budget_usd": 20, "timeout": 300, "model": "claude-opus-4-5" if paid else None}
+    defaults = {"budget_usd": 20, "timeout": 300, "model": "claude-opus-4-6" if paid else None}
     settings = Settings(**defaults | settings)
     request = Request(
         command=command,
