@@ -40,6 +40,10 @@ class OutlineEntry(Frozen):
     """Whether its own text has a placeholder for a proof."""
     errors: tuple[Diagnostic, ...] = ()
 
+    @property
+    def is_theorem(self) -> bool:
+        return self.kind.lower() in ("theorem", "lemma", "corollary", "proposition", "example", "triviality")
+
 
 class Checked(Frozen):
     """Whether one theorem of a file holds as it stands. It does not if it leans on an unproved one."""

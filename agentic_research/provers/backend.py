@@ -53,6 +53,9 @@ class Cursor(Protocol):
     async def check(self, name: str) -> Checked:
         """Check one theorem as it stands. This makes no certificate."""
 
+    async def screen(self, edited: str) -> Rejection | None:
+        """Refuse an untrusted new version of the text if what is new in it could run a program."""
+
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         """Put a proof in the theorem's placeholders, changing `text` only if it checks there."""
 

@@ -15,6 +15,14 @@ Consent = Callable[[str], bool]
 SUFFIXES = {".lean": "lean"}
 """The prover that reads each kind of source file."""
 
+BUILD_SCRIPTS = ("lakefile.lean",)
+"""Source files that a build tool runs as programs."""
+
+
+def project_root(prover: str, project: Path | None, near: Path) -> Path | None:
+    """The folder that decides which libraries `open_prover` would use; one prover serves all inside it."""
+    return discovery.project_root(project, near) if prover == "lean" else project or near
+
 
 def _require(prover: str) -> None:
     if prover != "lean":

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -218,6 +218,20 @@ class LeanCursor:
         line = reading.text.original_line(own[0]["start"]["line"]) if own else None
         seconds = time.monotonic() - began
         return Checked(name=entry["name"], passed=not reason, seconds=seconds, reason=reason, line=line)
+
+    async def screen(self, edited: str) -> Rejection | None:
+        old = await self._text(clean(self.text))
+        commands = (await self._ask("outline", old))["commands"]
+        await self._session.refresh(edited := clean(edited), build=False)
+        new = await self._session.opening(edited, trusted=False, settings=await self._options(clean(self.text)))
+        before, after = old.source.encode(), new.source.encode()
+        kept, position = [], 0
+        for start, end in commands:
+            if (found := after.find(before[start:end], position)) >= 0:
+                kept.append((found, position := found + end - start))
+        text = replace(new, trusted=(*new.trusted, *kept))
+        reason = text.complaint((await self._ask("outline", text))["refusals"])
+        return Rejection(reason=reason) if reason else None
 
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         source = clean(self.text)

@@ -54,11 +54,13 @@ private def entryOf (map : FileMap) (step : Step) : Option Entry := do
       ``Parser.Command.whereStructInst]).bind place
     unfinished := (command.find? isSorry).isSome || (admitted && step.notes.all (·.severity != .error)) }
 
-/-- List the declarations and the messages of a text. -/
+/-- List the declarations, the bytes of each command and the messages of a text. -/
 def outline : Handler := fun shop job => do
   let document ← shop.read job ((← job.get (Option Bool) "inspected").getD false)
   let entries := document.steps.filterMap (entryOf document.input.fileMap)
-  return .mkObj [("entries", toJson entries), ("notes", toJson document.notes)]
+  let commands := document.steps.filterMap (·.stx.getRange?) |>.map fun range => (range.start.byteIdx, range.stop.byteIdx)
+  return .mkObj [("entries", toJson entries), ("commands", toJson commands), ("notes", toJson document.notes),
+    ("refusals", toJson document.refusals)]
 
 /-- Try each of `endings` after the text, for `ms` each, and emit its messages. -/
 def attempt : Handler := fun shop job => do

@@ -1,0 +1,1 @@
+"""Working with the engine as a partner: chat and the MCP server."""

@@ -1,0 +1,123 @@
+"""Tools that do whole runs, stored and metered like those of the command line."""
+
+import asyncio
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from agentic_research.api import work
+from agentic_research.api.inputs import Input, decode, names_source_file, read_input
+from agentic_research.api.options import Options, settings_of
+from agentic_research.assistant.desk import Desk
+from agentic_research.models.errors import BadInput, NotSource
+from agentic_research.models.proof import Verification
+from agentic_research.models.request import Command, Request
+from agentic_research.models.result import Result
+from agentic_research.storage.runs import Run, default_store
+from agentic_research.tools.tool import Effect, Tool
+
+
+class _OnAProver(Tool):
+    timeout: Annotated[float, Field(gt=0, le=86_400)] | None = None
+    """Seconds."""
+    prover: Literal["lean", "isabelle", "hol4"] | None = None
+
+    def _desk(self, desk: Desk) -> Desk:
+        desk = desk.reporting(desk.progress)
+        desk.options = {**desk.options, "prover": self.prover or desk.options.get("prover")}
+        return desk
+
+
+class _Run(_OnAProver):
+    effect: ClassVar[Effect] = "pays"
+    budget: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    """The most dollars for this call, within what is left of the overall cap."""
+
+    async def _start(self, desk: Desk, command: Command, text: str) -> Result:
+        desk = self._desk(desk)
+        given = await _read(desk, text)
+        options: Options = {
+            **desk.options,
+            "timeout": self.timeout or desk.options.get("timeout"),
+            "budget": self.budget,
+            "on_progress": lambda step: desk.progress(f"{step.stage}: {step.label}"),
+        }
+        if given.path:
+            options["prover"] = None
+        path = str(given.path) if given.path else None
+        settings = settings_of(command, options, given.path)
+        request = Request(command=command, text=given.text, path=path, theorem=given.theorem, settings=settings)
+        prover = await desk.prover(path)
+        with Run.create(default_store(), request) as run:
+            return await work.perform(run, prover, options, None, desk.cap)
+
+
+async def _read(desk: Desk, given: str) -> Input:
+    """Read one of the user's files, or else make sure that a model's own source text runs no program."""
+    if "\n" not in given and names_source_file(given):
+        file, colon, theorem = given.rpartition(":") if not desk.locate(given).exists() else ("", "", "")
+        return read_input(f"{desk.source(file or given)}{colon}{theorem if colon else ''}")
+    text, prover = decode(given.encode(errors="surrogatepass"), "The input"), await desk.prover()
+    if await prover.cursor("").screen(text) is None:
+        return Input(text)
+    try:
+        return Input((await prover.elaborate(text, trusted=False)).source)
+    except NotSource:
+        return Input(text)
+
+
+class Research(_Run):
+    """Take a rough idea to conjectures, each proved, disproved (and repaired) or left open by a kernel.
+
+    An idea in mathematical notation, or a file of definitions, needs no model and costs nothing.
+    """
+
+    idea: str
+    """Such as `2^n > n^2`, `sum(k^2, k = 1..n)`, prose, or a source file's path."""
+
+    async def run(self, workspace: Desk) -> Result:
+        return await self._start(workspace, "research", self.idea)
+
+
+class Prove(_Run):
+    """Prove a statement, or each unfinished theorem of a file, which is left unchanged. Gives certificates."""
+
+    statement: str
+    """A theorem with its definitions, a claim in notation, a source file's path, or `File.lean:name`."""
+
+    async def run(self, workspace: Desk) -> Result:
+        return await self._start(workspace, "prove", self.statement)
+
+
+class Check(_Run):
+    """Search for a counterexample to a statement, and certify it."""
+
+    statement: str
+    """A theorem with its definitions, a claim in notation, a source file's path, or `File.lean:name`."""
+
+    async def run(self, workspace: Desk) -> Result:
+        return await self._start(workspace, "check", self.statement)
+
+
+class Verify(_OnAProver):
+    """Say whether a solution proves the very statements of a challenge, with the standard axioms only."""
+
+    challenge: str
+    """Source text or a file's path."""
+    solution: str
+    """Source text or a file's path. It repeats the challenge's definitions."""
+
+    async def run(self, workspace: Desk) -> Verification:
+        desk = self._desk(workspace)
+        challenge = await _read(desk, self.challenge)
+        is_file = "\n" not in self.solution and names_source_file(self.solution)
+        solution = (await _read(desk, self.solution)).text if is_file else self.solution
+        prover = await desk.prover(str(challenge.path) if challenge.path else None)
+        try:
+            async with asyncio.timeout(seconds := self.timeout or work.VERIFY_SECONDS):
+                return await prover.verify(challenge.text, solution)
+        except TimeoutError:
+            raise BadInput(f"The time-out of {seconds:g} s ran out before a verdict.") from None
+
+
+TOOLS: tuple[type[Tool], ...] = (Research, Prove, Check, Verify)

@@ -1,0 +1,119 @@
+"""The tools over the Model Context Protocol, on standard streams or on loopback HTTP."""
+
+import asyncio
+import itertools
+import secrets
+import socket
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import Receive, Scope, Send
+
+from agentic_research.api.host import join
+from agentic_research.assistant.desk import Desk
+from agentic_research.assistant.toolbox import TOOLS, call_of
+from agentic_research.models.base import Frozen
+from agentic_research.models.errors import BadInput, ResearchError
+from agentic_research.tools.tool import Tool
+
+INSTRUCTIONS = (
+    "Kernel-checked mathematics in Lean 4, Isabelle and HOL4. Only a verdict of proved or disproved from "
+    "research, prove or check, or acceptance by verify, is certified. Paths start from the first allowed folder."
+)
+PULSE_SECONDS = 5
+"""A long call says this often that it is still working, since clients give up on silent ones."""
+
+
+def server(desk: Desk) -> Server[Any]:
+    async def list_tools(_: object, __: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=list(map(_described, TOOLS.values())))
+
+    async def call_tool(
+        context: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            answer = await _reporting(context, call_of(call.name, call.arguments or {}), desk)
+        except ResearchError as error:
+            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+        return types.CallToolResult(
+            content=[types.TextContent(text=answer.model_dump_json())],
+            structured_content=answer.model_dump(mode="json"),
+        )
+
+    name = "agentic-research"
+    return Server(
+        name, version=version(name), instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def _described(tool: type[Tool]) -> types.Tool:
+    return types.Tool(
+        name=tool.tool_name(),
+        description=tool.description(),
+        input_schema=tool.model_json_schema(),
+        output_schema=tool.answer_type().model_json_schema(mode="serialization"),
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.effect == "reads",
+            destructive_hint=tool.effect == "edits",
+            open_world_hint=tool.effect == "pays",
+        ),
+    )
+
+
+async def _reporting(context: ServerRequestContext[Any], call: Tool, desk: Desk) -> Frozen:
+    """Run a call on the API's loop, and pass its progress on from this one."""
+    loop, said = asyncio.get_running_loop(), asyncio.Queue[str]()
+
+    async def relay() -> None:
+        message = "Working"
+        for count in itertools.count(1):
+            with anyio.move_on_after(PULSE_SECONDS):
+                message = await said.get()
+            await context.session.report_progress(count, None, message)
+
+    def progress(message: str) -> None:
+        loop.call_soon_threadsafe(said.put_nowait, message)
+
+    relaying = asyncio.create_task(relay())
+    try:
+        return await join(call.run(desk.reporting(progress)))
+    finally:
+        relaying.cancel()
+
+
+async def serve_stdio(desk: Desk) -> None:
+    tools = server(desk)
+    async with stdio_server() as (reading, writing):
+        await tools.run(reading, writing, tools.create_initialization_options())
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise BadInput(f"Cannot listen on port {port}: {error.strerror}. Choose another with --port.") from None
+
+
+async def serve_http(desk: Desk, listener: socket.socket, token: str) -> None:
+    """Serve `/mcp` to clients that send the token as their bearer token."""
+    import uvicorn
+
+    tools = server(desk).streamable_http_app()
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        shown = "" if scope["type"] == "lifespan" else Headers(scope=scope).get("authorization", "")
+        if scope["type"] == "lifespan" or secrets.compare_digest(shown.encode(), f"Bearer {token}".encode()):
+            await tools(scope, receive, send)
+        else:
+            refusal = PlainTextResponse("The token is missing or wrong.", 401, {"WWW-Authenticate": "Bearer"})
+            await refusal(scope, receive, send)
+
+    settings = uvicorn.Config(guarded, log_level="warning", ws="none", timeout_graceful_shutdown=2)
+    await uvicorn.Server(settings).serve([listener])

@@ -1,0 +1,17 @@
+"""The one set of tools that chat and the MCP server offer."""
+
+from agentic_research.assistant import file_tools, research_tools
+from agentic_research.models.errors import BadInput
+from agentic_research.tools import machinery, proofs
+from agentic_research.tools.tool import Tool
+
+TOOLS = {
+    tool.tool_name(): tool for module in (research_tools, proofs, file_tools, machinery) for tool in module.TOOLS
+}
+
+
+def call_of(name: str, arguments: object) -> Tool:
+    """Validate a model's call of a tool."""
+    if name not in TOOLS:
+        raise BadInput(f"There is no tool named {name}. The tools are: {', '.join(TOOLS)}.")
+    return TOOLS[name].given(arguments)

@@ -1,0 +1,45 @@
+"""The `mcp` command."""
+
+from typing import Any
+
+import click
+
+from agentic_research.cli import options
+
+DEFAULT_CAP = 10.0
+
+
+@click.command()
+@click.option("--root", "roots", multiple=True, metavar="DIR", help="An allowed folder. By default, this one.")
+@click.option("--http", is_flag=True, help="Serve on loopback HTTP instead of standard streams.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="With --http. By default, a free one.")
+@options.budget
+@options.timeout
+@options.of_models
+@options.prover
+@options.project
+def mcp(roots: tuple[str, ...], http: bool, port: int, budget: float | None, **given: Any) -> None:
+    """Serve the tools to an assistant, over MCP.
+
+    --budget caps all paid calls for the server's life ($10). With --http, clients send the token in
+    AGENTIC_RESEARCH_MCP_TOKEN, or else the one that is printed.
+    """
+    import asyncio
+    import os
+    import secrets
+    from typing import cast
+
+    from agentic_research.api.options import Options
+    from agentic_research.assistant import server
+    from agentic_research.assistant.desk import Desk
+
+    desk = Desk.over(roots, cast(Options, given), DEFAULT_CAP if budget is None else budget)
+    if not (http or port):
+        return asyncio.run(server.serve_stdio(desk))
+    stated = os.environ.get("AGENTIC_RESEARCH_MCP_TOKEN")
+    token = stated or secrets.token_urlsafe(32)
+    with server.listen(port) as listener:
+        click.echo(f"Serving http://127.0.0.1:{listener.getsockname()[1]}/mcp", err=True)
+        if not stated:
+            click.echo(f"Authorization: Bearer {token}", err=True)
+        return asyncio.run(server.serve_http(desk, listener, token))

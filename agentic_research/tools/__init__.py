@@ -1,0 +1,1 @@
+"""Typed tools, defined once for the proving agent, chat and MCP."""

@@ -1,0 +1,164 @@
+"""Tools that ask the prover about a file or its libraries, and change nothing."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.findings import LibraryEntry
+from agentic_research.models.proof import Diagnostic
+from agentic_research.models.prover import Checked, OutlineEntry, Step
+from agentic_research.tools.tool import Tool, Workspace
+
+Line = Annotated[int, Field(ge=1, description="Counted from 1.")]
+Column = Annotated[int, Field(ge=0, description="In characters, from 0.")]
+Seconds = Annotated[float, Field(gt=0, le=600)]
+
+
+class Hits(Frozen):
+    entries: tuple[LibraryEntry, ...]
+
+
+class Search(Tool):
+    """Search the prover's libraries by words, by a pattern with `_`, or for real names near a guessed one."""
+
+    query: str
+    path: str | None = None
+    """Search what this file imports."""
+    limit: Annotated[int, Field(ge=1, le=100)] = 10
+
+    async def run(self, workspace: Workspace) -> Hits:
+        context = (await workspace.cursor(self.path)).text if self.path else ""
+        prover = await workspace.prover(self.path)
+        return Hits(entries=tuple(await prover.search(self.query, context, self.limit)))
+
+
+class State(Frozen):
+    goals: tuple[str, ...]
+    tried: tuple[Step, ...] = ()
+
+
+class StateAt(Tool):
+    """Give the goals at a position in a proof, and what each of several tactics would do to them."""
+
+    path: str
+    line: Line
+    column: Column | None = None
+    """By default, where the line's text starts, which is before its tactic."""
+    tactics: Annotated[tuple[str, ...], Field(max_length=50)] = ()
+    seconds: Seconds = 10
+    """The time for each tactic."""
+
+    async def run(self, workspace: Workspace) -> State:
+        cursor = await workspace.cursor(self.path)
+        column = _column(cursor.text, self.line, self.column)
+        goals = await cursor.goals(self.line, column)
+        tried = await cursor.steps(self.line, column, self.tactics, self.seconds) if self.tactics else ()
+        return State(goals=tuple(goals), tried=tuple(tried))
+
+
+class TraceSimplifier(Tool):
+    """Run the simplifier on the goals at a position, and say what it rewrote."""
+
+    path: str
+    line: Line
+    column: Column | None = None
+
+    async def run(self, workspace: Workspace) -> Step:
+        cursor = await workspace.cursor(self.path)
+        return await cursor.trace(self.line, _column(cursor.text, self.line, self.column))
+
+
+class Values(Frozen):
+    values: tuple[str, ...]
+
+
+class TypeOf(Tool):
+    """Give the type of a term, or the statement of a theorem, among a file's declarations."""
+
+    path: str
+    term: str
+    line: Line | None = None
+    """Use the declarations up to this line; by default, all."""
+
+    async def run(self, workspace: Workspace) -> Values:
+        cursor = await workspace.cursor(self.path)
+        return Values(values=(await cursor.type_of(self.line or cursor.text.count("\n") + 1, self.term),))
+
+
+class Evaluate(Tool):
+    """Compute closed terms. Each gives its value or an error message."""
+
+    terms: Annotated[tuple[str, ...], Field(max_length=100)]
+    definitions: str = ""
+    """Source text that defines what the terms use."""
+
+    async def run(self, workspace: Workspace) -> Values:
+        prover = await workspace.prover()
+        return Values(values=tuple(await prover.evaluate(self.definitions, self.terms)))
+
+
+class Declarations(Frozen):
+    imports: tuple[str, ...]
+    declarations: tuple[OutlineEntry, ...]
+
+
+class Outline(Tool):
+    """List a file's imports and declarations, with their lines and whether they are unfinished."""
+
+    path: str
+
+    async def run(self, workspace: Workspace) -> Declarations:
+        cursor = await workspace.cursor(self.path)
+        return Declarations(imports=tuple(cursor.imports()), declarations=tuple(await cursor.outline()))
+
+
+class Messages(Frozen):
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class Diagnostics(Tool):
+    """Give the prover's errors, warnings and other messages on a file."""
+
+    path: str
+
+    async def run(self, workspace: Workspace) -> Messages:
+        return Messages(diagnostics=tuple(await (await workspace.cursor(self.path)).diagnostics()))
+
+
+class Standing(Frozen):
+    theorems: tuple[Checked, ...]
+
+
+class FileStatus(Tool):
+    """Check a file's theorems, with timing. One that leans on a cheated or failed theorem does not pass."""
+
+    path: str
+    theorem: str | None = None
+    """Check only this one."""
+
+    async def run(self, workspace: Workspace) -> Standing:
+        cursor = await workspace.cursor(self.path)
+        names = [self.theorem] if self.theorem else [e.name for e in await cursor.outline() if e.is_theorem]
+        checked = []
+        for name in names:
+            workspace.progress(f"Checking {name}")
+            checked.append(await cursor.check(name))
+        return Standing(theorems=tuple(checked))
+
+
+def _column(text: str, line: int, column: int | None) -> int:
+    written = "".join(text.split("\n")[line - 1 : line])
+    return len(written) - len(written.lstrip()) if column is None else column
+
+
+TOOLS: tuple[type[Tool], ...] = (
+    Search,
+    StateAt,
+    TraceSimplifier,
+    TypeOf,
+    Evaluate,
+    Outline,
+    Diagnostics,
+    FileStatus,
+)

@@ -1,0 +1,63 @@
+"""A tool is its arguments, as a model, with a `run` that gives another model."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Protocol, Self, get_type_hints
+
+from pydantic import ConfigDict, ValidationError
+
+from agentic_research.models.base import Frozen
+from agentic_research.models.errors import BadInput
+from agentic_research.provers.backend import Cursor, ProverBackend
+
+Effect = Literal["reads", "edits", "runs", "pays"]
+"""The most that a tool does: `runs` starts or ends programs, and `pays` may call a model."""
+
+
+class Workspace(Protocol):
+    """What tools work on. Their arguments come from a model, so every path is checked here."""
+
+    progress: Callable[[str], None]
+
+    def locate(self, path: str) -> Path:
+        """Resolve a path, or raise `BadInput` if it is out of bounds."""
+
+    async def prover(self, path: str | None = None) -> ProverBackend:
+        """Give the prover for a file, or the default one."""
+
+    async def cursor(self, path: str) -> Cursor:
+        """Give a view of a file as it is now."""
+
+
+class Tool(Frozen):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    effect: ClassVar[Effect] = "reads"
+
+    @abstractmethod
+    async def run(self, workspace: Any) -> Frozen:
+        """Do the work. Raises `ResearchError` if it cannot be done."""
+
+    @classmethod
+    def tool_name(cls) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    @classmethod
+    def description(cls) -> str:
+        return " ".join((cls.__doc__ or "").split())
+
+    @classmethod
+    def answer_type(cls) -> type[Frozen]:
+        kind: type[Frozen] = get_type_hints(cls.run)["return"]
+        return kind
+
+    @classmethod
+    def given(cls, arguments: object) -> Self:
+        """Validate a model's arguments."""
+        try:
+            return cls.model_validate(arguments)
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+            raise BadInput(f"Bad arguments for {cls.tool_name()}. {'; '.join(faults)}") from None
