@@ -13,11 +13,7 @@ DEFAULT_CAP = 10.0
 @click.option("--root", "roots", multiple=True, metavar="DIR", help="An allowed folder. By default, this one.")
 @click.option("--http", is_flag=True, help="Serve on loopback HTTP instead of standard streams.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="With --http. By default, a free one.")
-@options.budget
-@options.timeout
-@options.of_models
-@options.prover
-@options.project
+@options.of_a_run
 def mcp(roots: tuple[str, ...], http: bool, port: int, budget: float | None, **given: Any) -> None:
     """Serve the tools to an assistant, over MCP.
 
@@ -29,11 +25,14 @@ def mcp(roots: tuple[str, ...], http: bool, port: int, budget: float | None, **g
     import secrets
     from typing import cast
 
-    from agentic_research.api.options import Options
+    from agentic_research.api.options import Options, project_of
     from agentic_research.assistant import server
     from agentic_research.assistant.desk import Desk
 
+    del given["as_json"], given["yes"]  # It always speaks JSON, and never asks.
+    given["project"] = project_of(given["project"])
     desk = Desk.over(roots, cast(Options, given), DEFAULT_CAP if budget is None else budget)
+    os.chdir(desk.roots[0])  # Clients start servers in any folder, and runs are stored in the working one.
     if not (http or port):
         return asyncio.run(server.serve_stdio(desk))
     stated = os.environ.get("AGENTIC_RESEARCH_MCP_TOKEN")

@@ -33,7 +33,8 @@ class LeanBackend:
     async def describe(self) -> ProverInfo:
         toolchain, project = self.session.toolchain, self.session.project
         notes = resources.files(__package__) / "notes"
-        parts = ("lean.md", "mathlib.md" if self.session.has_mathlib else "core.md")
+        libraries = ["mathlib.md"] if self.session.has_mathlib else ["core.md", "prelude.md"]
+        parts = ("lean.md", *libraries, "search.md")
         return ProverInfo(
             name="Lean",
             version=toolchain.version,

@@ -108,9 +108,7 @@ class Session:
             stamps = (sources, stamp(setup.compiled))
             imports = replace(imports, contents=contents(setup.compiled), setup=setup, stamps=stamps)
         tokens = [token for block in prelude.blocks() for token in block.tokens]
-        if imports.mathlib:
-            imports = replace(imports, taken=frozenset(tokens))
-        elif roots:
+        if roots:
             request = {"request": "declared", "tokens": tokens}
             imports = replace(imports, taken=frozenset(await self._send(self.elaborators, imports, request)))
         self._imports[header.text] = imports

@@ -3,9 +3,8 @@
 import re
 import textwrap
 
-from agentic_research.models.proof import Claim, Proof
-from agentic_research.provers.lean.composition import citing_hypotheses
-from agentic_research.provers.lean.lemmas import commands, declared_in, names_in
+from agentic_research.models.proof import Proof
+from agentic_research.provers.lean.lemmas import citing, commands, declared_in, names_in
 from agentic_research.provers.lean.text import without_comments
 
 PLACEHOLDER = re.compile(r"(?<![\w.'])(?:sorry|admit)(?![\w'])")
@@ -52,8 +51,7 @@ def inlined(proof: Proof) -> Proof:
     steps = [f"have {text[found.end() :].rstrip()}" for text, found in theorems if found]
     if not steps:
         return proof
-    bound = Claim.model_construct(statement=" ".join(f"({name} :" for name in declared_in(proof.lemmas)))
-    script = citing_hypotheses(bound, Proof(body="\n".join([*steps, tactics(proof.body)]))).body
+    script = citing("\n".join([*steps, tactics(proof.body)]), declared_in(proof.lemmas))
     return Proof(body="by\n" + textwrap.indent(script, "  "))
 
 

@@ -78,11 +78,12 @@ def attempt : Handler := fun shop job => do
       unless all do break
   return .null
 
-/-- Those of the request's `tokens` that the imports have, as a name or as notation. -/
+/-- Those of the request's `tokens` that a project's modules have, as a name or as notation. -/
 def declared : Handler := fun shop job => do
   let env := shop.base.env
   return toJson <| (← job.get (Array String) "tokens").filter fun token =>
-    (token.toName != .anonymous && env.contains token.toName) || ((Parser.getTokenTable env).find? token).isSome
+    let home := env.getModuleIdxFor? token.toName |>.map (env.header.modules[·.toNat]!.module.getRoot)
+    home.any (![`Init, `Std, `Lean].contains ·) || ((Parser.getTokenTable env).find? token).isSome
 
 /-- The modules that importing `roots` brings in. -/
 private partial def importedBy (env : Environment) (roots : Array Name) : NameSet :=
