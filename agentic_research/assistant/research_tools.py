@@ -46,7 +46,9 @@ class _Run(_OnAProver):
             options["prover"] = None
         path = str(given.path) if given.path else None
         settings = settings_of(command, options, given.path)
-        request = Request(command=command, text=given.text, path=path, theorem=given.theorem, settings=settings)
+        request = Request(
+            command=command, text=given.text, path=path, theorem=given.theorem, settings=settings
+        )
         prover = await desk.prover(path)
         with Run.create(default_store(), request) as run:
             return await work.perform(run, prover, options, None, desk.cap)

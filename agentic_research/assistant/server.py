@@ -49,7 +49,11 @@ def server(desk: Desk) -> Server[Any]:
 
     name = "agentic-research"
     return Server(
-        name, version=version(name), instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+        name,
+        version=version(name),
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
     )
 
 
@@ -98,7 +102,9 @@ def listen(port: int) -> socket.socket:
     try:
         return socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise BadInput(f"Cannot listen on port {port}: {error.strerror}. Choose another with --port.") from None
+        raise BadInput(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+        ) from None
 
 
 async def serve_http(desk: Desk, listener: socket.socket, token: str) -> None:

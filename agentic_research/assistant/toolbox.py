@@ -6,7 +6,9 @@ from agentic_research.tools import machinery, proofs
 from agentic_research.tools.tool import Tool
 
 TOOLS = {
-    tool.tool_name(): tool for module in (research_tools, proofs, file_tools, machinery) for tool in module.TOOLS
+    tool.tool_name(): tool
+    for module in (research_tools, proofs, file_tools, machinery)
+    for tool in module.TOOLS
 }
 
 

@@ -10,7 +10,9 @@ DEFAULT_CAP = 10.0
 
 
 @click.command()
-@click.option("--root", "roots", multiple=True, metavar="DIR", help="An allowed folder. By default, this one.")
+@click.option(
+    "--root", "roots", multiple=True, metavar="DIR", help="An allowed folder. By default, this one."
+)
 @click.option("--http", is_flag=True, help="Serve on loopback HTTP instead of standard streams.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="With --http. By default, a free one.")
 @options.of_a_run

@@ -31,7 +31,9 @@ theorem leans : twice 1 = 2 := easy 1
 @asynccontextmanager
 async def serving(folder, *options, **variables):
     environment = {**os.environ, **variables}
-    launch = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], *options], cwd=folder, env=environment)
+    launch = StdioServerParameters(
+        command=COMMAND[0], args=[*COMMAND[1:], *options], cwd=folder, env=environment
+    )
     async with Client(launch) as client:
         yield client
 
@@ -89,12 +91,16 @@ async def test_a_file_is_inspected_proved_and_edited(root, call):
     state = await call("state_at", path="Paper.lean", line=5, tactics=["rfl", "unfold twice; omega"])
     assert state["goals"] == ["n : Nat\n⊢ twice n = 2 * n"]
     assert [step["succeeded"] for step in state["tried"]] == [False, True]
-    assert [each["passed"] for each in (await call("file_status", path="Paper.lean"))["theorems"]] == [False] * 2
+    assert [each["passed"] for each in (await call("file_status", path="Paper.lean"))["theorems"]] == [
+        False
+    ] * 2
     assert (await call("prove", statement="Paper.lean:easy"))["results"][0]["verdict"] == "proved"
     assert (root / "Paper.lean").read_text() == PAPER
     edited = await call("edit", path="Paper.lean", old="sorry", new="unfold twice; omega")
     assert "+  unfold twice; omega" in edited["diff"] and not edited["errors"]
-    assert [each["passed"] for each in (await call("file_status", path="Paper.lean"))["theorems"]] == [True] * 2
+    assert [each["passed"] for each in (await call("file_status", path="Paper.lean"))["theorems"]] == [
+        True
+    ] * 2
     assert (await call("search_files", text="TWICE 1"))["lines"] == ["Paper.lean:7: " + PAPER.splitlines()[6]]
 
 

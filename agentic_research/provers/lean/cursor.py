@@ -223,7 +223,9 @@ class LeanCursor:
         old = await self._text(clean(self.text))
         commands = (await self._ask("outline", old))["commands"]
         await self._session.refresh(edited := clean(edited), build=False)
-        new = await self._session.opening(edited, trusted=False, settings=await self._options(clean(self.text)))
+        new = await self._session.opening(
+            edited, trusted=False, settings=await self._options(clean(self.text))
+        )
         before, after = old.source.encode(), new.source.encode()
         kept, position = [], 0
         for start, end in commands:
