@@ -82,7 +82,7 @@ class Research(_Run):
 
 
 class Prove(_Run):
-    """Prove a statement, or each unfinished theorem of a file, which is left unchanged. Gives certificates."""
+    """Prove a statement, or each unfinished theorem of a file, which is left unchanged."""
 
     statement: str
     """A theorem with its definitions, a claim in notation, a source file's path, or `File.lean:name`."""

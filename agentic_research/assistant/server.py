@@ -25,7 +25,7 @@ from agentic_research.tools.tool import Tool
 
 INSTRUCTIONS = (
     "Kernel-checked mathematics in Lean 4, Isabelle and HOL4. Only a verdict of proved or disproved from "
-    "research, prove or check, or acceptance by verify, is certified. Paths start from the first allowed folder."
+    "research, prove or check, or acceptance by verify, is certified. Paths start from the first root."
 )
 PULSE_SECONDS = 5
 """A long call says this often that it is still working, since clients give up on silent ones."""

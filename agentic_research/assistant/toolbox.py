@@ -5,7 +5,7 @@ from agentic_research.models.errors import BadInput
 from agentic_research.tools import machinery, proofs
 from agentic_research.tools.tool import Tool
 
-TOOLS = {
+TOOLS: dict[str, type[Tool]] = {
     tool.tool_name(): tool
     for module in (research_tools, proofs, file_tools, machinery)
     for tool in module.TOOLS

@@ -77,7 +77,7 @@ class LeanCursor:
         await self._session.refresh(source, build=True)
         return await self._session.opening(source, *later, settings=settings)
 
-    async def _ask(self, request: str, text: Text, **fields: object) -> Any:
+    async def _ask(self, request: str, text: Text, **fields: Any) -> Any:
         try:
             return await self._session.ask(request, text, **fields)
         except Crash as crash:

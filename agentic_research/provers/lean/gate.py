@@ -37,9 +37,13 @@ class Gate:
             )
         except (Failure, BadInput) as failure:
             return Rejection(reason=str(failure))
-        verdict = "disproved" if claim.negated else "proved"
         return Certificate(
-            verdict=verdict, theorem=name, source=text.source, suffix=".lean", proof=proof, axioms=axioms
+            verdict="disproved" if claim.negated else "proved",
+            theorem=name,
+            source=text.source,
+            suffix=".lean",
+            proof=proof,
+            axioms=axioms,
         )
 
     async def verify(self, challenge: str, solution: str) -> Verification:

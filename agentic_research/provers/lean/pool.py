@@ -32,7 +32,7 @@ class Pool(Generic[Key]):
             return await asyncio.shield(answer)
         except asyncio.CancelledError:
             # Scheduled, so that it follows the request even when that has not been written yet.
-            asyncio.get_running_loop().call_soon(lambda: answer.done() or worker.withdraw())
+            asyncio.get_running_loop().call_soon(lambda: None if answer.done() else worker.withdraw())
             raise
 
     def warm(self, key: Key) -> None:
