@@ -1,0 +1,63 @@
+"""Names for lemmas, in the manner of Lean's library."""
+
+import itertools
+import re
+
+from agentic_research.provers.lean import lemmas
+from agentic_research.provers.lean.induction.terms import Statement, Term, is_permutation
+from agentic_research.provers.lean.induction.theory import subject
+from agentic_research.provers.lean.induction.workbench import Workbench
+
+_WORDS = {"0": "zero", "1": "one", "2": "two", "Nat.succ": "succ"}
+_SILENT = frozenset({"", "Eq", "Iff", "decide", "Bool.true"})
+
+
+class Names:
+    def __init__(self, bench: Workbench, source: str) -> None:
+        self.constants = frozenset(name.rpartition(".")[2] for name in lemmas.declared_in(source))
+        """What a variable must not be called."""
+        self._bench = bench
+        self._taken = lemmas.names_in(source)
+
+    async def for_lemma(self, statement: Statement) -> str:
+        """A name that neither the user's text nor its imports have."""
+        base = suggestion(statement)
+        free = (
+            name
+            for name in (base + (f"_{n}" if n > 1 else "") for n in itertools.count(1))
+            if name not in self._taken
+        )
+        names = list(itertools.islice(free, 5))
+        declared = await self._bench.session.ask("declared", self._bench.opening, tokens=names)
+        self._taken.add(name := next(name for name in names if name not in declared))
+        return name
+
+
+def suggestion(statement: Statement) -> str:
+    left = subject(statement)
+    words = _words(left)
+    if sides := statement.conclusion.sides:
+        right = sides[1]
+        nested = len(words) == 2 and words[0] == words[1] and words == _words(right)
+        if is_permutation(left, right):
+            words = [*words[:1], "left", "comm"] if nested else [*words, "comm"]
+        elif nested:
+            words = [words[0], "assoc"]
+        elif len(words) < 2:
+            words += ["eq", *_words(right)[:2]] if right.source and right.name != "Bool.true" else []
+    conditions = [word for hypothesis in statement.hypotheses for word in ("of", *_words(hypothesis)[:1])]
+    words = words[:4] + conditions
+    return "_".join(words if len(words) > 1 else [*words, "law", "holds"][:2])
+
+
+def _words(term: Term) -> list[str]:
+    return [_word(part) for part in term.parts() if part.source and part.name not in _SILENT]
+
+
+def _word(call: Term) -> str:
+    if call.is_successor and call.arguments[1].name == "1":
+        return "succ"
+    last = re.sub(r"\W", "", _WORDS.get(call.name, call.name).rpartition(".")[2])
+    if re.fullmatch(r"H\w+\.h[A-Z]\w+", call.name):
+        return last[1:].lower()
+    return last[0].lower() + last[1:] if last[:1].isalpha() else "lit"
