@@ -175,13 +175,16 @@ def _rows(console: Console, label: str, values: Iterable[str], style: str = "dim
 
 
 def _row(console: Console, label: str, value: str | None, style: str = "dim", value_style: str = "") -> None:
-    """Print a label, and a value that wraps beside it."""
+    """Print a label, and beside it a value whose lines keep their indentation when they wrap."""
     if not value:
         return
-    for line in plain(value, value_style).wrap(console, max(20, console.width - LABEL), overflow="fold"):
-        line.rstrip()
-        console.print(Text.assemble((label.ljust(LABEL), style), line), soft_wrap=True)
-        label = ""
+    width = max(20, console.width - LABEL)
+    for line in value.expandtabs(4).split("\n"):
+        indent = min(len(line) - len(line.lstrip(" ")), width // 2)
+        for piece in plain(line[indent:], value_style).wrap(console, width - indent, overflow="fold"):
+            piece.rstrip()
+            console.print(Text.assemble((label.ljust(LABEL + indent), style), piece), soft_wrap=True)
+            label = ""
 
 
 def _path(console: Console, label: str, path: str | None) -> None:

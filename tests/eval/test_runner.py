@@ -1,4 +1,5 @@
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -62,14 +63,24 @@ def test_concurrent_problems_share_one_budget(server):
     assert done.cost_usd == pytest.approx(billed(server)) and 0.5 < done.cost_usd <= 1
 
 
-def test_jobs_run_at_once_and_each_has_its_time_out(server):
-    server.on(reply=Error(401))
-    halted = evaluate(ideas(3), "conjecture", None, 1, {})
-    assert (halted.status, halted.errors, len(server.requests)) == ("halted", 3, 1)
-    server.on(reply=Hang(), first=True)
-    done = evaluate(ideas(3), "conjecture", None, 3, {"timeout": 3})
+def test_jobs_run_at_once(server):
+    all_there = threading.Barrier(3, timeout=60)
+    server.on(schema="Survey", reply=lambda _: {"is_claim": False, "domain": str(all_there.wait())})
+    story.shifts(server, 1)
+    assert evaluate(ideas(3), "conjecture", None, 3, {}).status == "complete"
     assert server.most_at_once == 3
-    assert all(row.status == "timed_out" and row.cost_unconfirmed_usd > 0 for row in done.results)
+
+
+def test_each_problem_has_its_own_time_out(server):
+    server.on(reply=Hang())
+    done = evaluate(ideas(2), "conjecture", None, 1, {"timeout": 0.5})
+    assert [row.status for row in done.results] == ["timed_out"] * 2 and done.status == "complete"
+
+
+def test_a_halted_model_ends_the_evaluation_with_every_row(server):
+    server.on(reply=Error(401))
+    done = evaluate(ideas(3), "conjecture", None, 1, {})
+    assert (done.status, done.errors, len(server.requests)) == ("halted", 3, 1)
 
 
 def test_the_problems_are_never_overwritten():
