@@ -61,13 +61,16 @@ async def measure(prover: LeanBackend, label: str, header: str) -> None:
     began = time.perf_counter()
     index = await building.index_of(prover.session, await prover.session.imports(header))
     print(f"{label}: {index.size:,} declarations indexed in {time.perf_counter() - began:.1f} s")
+    began = time.perf_counter()
+    await prover.search("List.map _ (_ :: _) = _", header)
+    print(f"  the first pattern, which warms the elaborator: {(time.perf_counter() - began) * 1000:.0f} ms")
     for kind, queries in QUERIES.items():
         times = []
         for query in queries:
             began = time.perf_counter()
             await prover.search(query, header)
             times.append((time.perf_counter() - began) * 1000)
-        print(f"  {kind:9}median {statistics.median(times):3.0f} ms, worst {max(times):3.0f} ms")
+        print(f"  {kind:9}median {statistics.median(times):3.0f} ms; each:", *map(round, times))
 
 
 async def main(root: Path, count: int) -> None:

@@ -114,3 +114,11 @@ async def test_the_blind_form_keeps_the_librarys_names(lean):
     source = "def double (number : ℕ) := 2 * number\ntheorem even_sum (n : ℕ) : Even (double (Nat.fib n))"
     expected = "def f1 (x1 : ℕ) := 2 * x1\n\ntheorem claim (n : ℕ) : Even (f1 (Nat.fib n))"
     assert (await audit(lean, source)).blind == expected
+
+
+async def test_a_definition_that_explodes_does_not_stop_the_checks(lean):
+    source = (
+        "def slow : ℕ → ℕ\n  | 0 => 1\n  | n + 1 => slow n + slow n * 2 ^ slow n\n"
+        "theorem t (n spare : ℕ) : 5 < slow (n + 50) - n"
+    )
+    assert {doubt.kind for doubt in (await audit(lean, source)).doubts} == {UNUSED, SUBTRACTION}

@@ -118,3 +118,9 @@ async def test_a_negated_claim_from_a_cited_result_and_a_negated_lemma(lean, con
     await certified(lean, conditional, partly)
     whole = await lean.discharge(claim.negation(), [(cited, proof("rfl"))], partly)
     assert (await certified(lean, claim.negation(), whole)).verdict == "disproved"
+
+
+async def test_a_variable_of_an_unnamed_universe_can_still_be_assumed_about(lean):
+    lemma = ("theorem twice (xs : List α) : xs.reverse.reverse = xs", "by simp")
+    goal = "theorem goal (xs : List α) : xs.length = xs.length + [0].reverse.reverse.sum"
+    await compose(lean, "variable {α : Type _}\n", goal, [lemma], "by rw [twice [0]]; rfl")

@@ -4,13 +4,14 @@ import difflib
 import itertools
 import math
 import re
+import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from agentic_research.models.errors import BadInput, Unavailable
 from agentic_research.models.findings import LibraryEntry
 from agentic_research.provers.lean.lemmas import NAME
-from agentic_research.provers.lean.library.building import index_of
+from agentic_research.provers.lean.library.building import folder, index_of
 from agentic_research.provers.lean.library.index import FIELDS, Index, features
 from agentic_research.provers.lean.library.words import concepts, spellings, words
 from agentic_research.provers.lean.session import Session
@@ -27,6 +28,7 @@ _CANDIDATES = (60, 400, 2000)
 _HOLE = re.compile(r"(?<![\w'.])(?:_(?![\w'])|\?[^\W\d])")
 _FORMULA = re.compile(r"[=+*/%^<>≤≥≠∣∈↔∑∏]| - ")
 _STATEMENT = re.compile(r"\b(?:theorem|lemma)\s+\S+(?=\s*[({\[⦃:])")
+_BOUND = re.compile(r"[({][\w' ]+:")
 
 Entries = list[tuple[str, str, str]]
 
@@ -47,6 +49,10 @@ async def search(session: Session, query: str, context: str = "", limit: int = 1
         shown = await session.ask("types", Text().then(header, trusted=True), names=asked) if asked else []
     except Failure as failure:
         raise BadInput(f"Lean could not search for `{query}`: {failure}") from None
+    except sqlite3.Error as error:
+        raise Unavailable(
+            f"The library's index cannot be used: {error}. Delete {folder()}, or make room for it."
+        ) from None
     types = dict(zip(asked, shown, strict=True))
     return [LibraryEntry(name=name, type=kept or types[name], doc=doc) for name, kept, doc in found]
 
@@ -55,7 +61,7 @@ async def _find(session: Session, header: str, index: Index, query: str, limit: 
     if re.fullmatch(rf"@?{NAME}", query) and query != "_":
         return _near(index, query.removeprefix("@").removeprefix("_root_."), limit)
     if _STATEMENT.search(query):
-        query = _STATEMENT.sub("", query)
+        query = _BOUND.sub(" ", _STATEMENT.sub("", query))
     elif (holed := _HOLE.search(query)) or _FORMULA.search(query):
         with suppress(Failure):  # What Lean cannot read, such as English around a formula, is taken as words.
             if (found := await _matching(session, header, index, query, limit)) or holed:

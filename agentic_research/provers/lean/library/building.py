@@ -44,6 +44,10 @@ class _Build(NamedTuple):
 _builds: WeakKeyDictionary[Session, dict[Imports, _Build]] = WeakKeyDictionary()
 
 
+def folder() -> Path:
+    return cache_folder() / "library"
+
+
 async def index_of(session: Session, imports: Imports) -> Index:
     """The index of some imports. Its build goes on if the caller is cancelled or tires of waiting."""
     builds = _builds.setdefault(session, {})
@@ -64,12 +68,12 @@ async def _build(session: Session, imports: Imports, index: Index) -> None:
     text = Text().then(imports.header, trusted=True)
 
     async def add(contents: object, read: Callable[[], Awaitable[list[Declaration]]]) -> None:
-        async def make(folder: Path) -> None:
-            await asyncio.to_thread(write, folder / "index.sqlite", await read())
+        async def make(part: Path) -> None:
+            await asyncio.to_thread(write, part / "index.sqlite", await read())
 
         key = repr((_format(), session.toolchain.prefix, session.toolchain.version, contents))
-        folder = cache_folder() / "library" / hashlib.sha256(key.encode()).hexdigest()[:20]
-        index.add(await make_once(folder, make) / "index.sqlite")
+        part = await make_once(folder() / hashlib.sha256(key.encode()).hexdigest()[:20], make)
+        index.add(part / "index.sqlite")
 
     async def read_modules(modules: Sequence[_Module]) -> list[Declaration]:
         rows = []

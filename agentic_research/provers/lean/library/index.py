@@ -6,7 +6,9 @@ A query then costs the same however many declarations have its words, which a fu
 import bisect
 import difflib
 import itertools
+import re
 import sqlite3
+import weakref
 import zlib
 from array import array
 from collections import defaultdict
@@ -99,6 +101,7 @@ class Index:
 
     def add(self, path: Path) -> None:
         database = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        weakref.finalize(self, database.close)
         self._parts.append((self.size, database))
         self.size += database.execute("SELECT coalesce(max(id) + 1, 0) FROM entries").fetchone()[0]
 
@@ -153,7 +156,5 @@ def _descending(among: int, digits: Sequence[int]) -> Iterator[int]:
         higher = among & digits[-1]
         yield from itertools.chain(_descending(higher, digits[:-1]), _descending(among ^ higher, digits[:-1]))
         return
-    while among:
-        rest = among & (among - 1)
-        yield (among ^ rest).bit_length() - 1
-        among = rest
+    for byte in re.finditer(rb"[^\0]", among.to_bytes(among.bit_length() // 8 + 1, "little")):
+        yield from (8 * byte.start() + bit for bit in range(8) if byte[0][0] >> bit & 1)

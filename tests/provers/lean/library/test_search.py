@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from agentic_research.models.errors import BadInput
+from agentic_research.models.errors import BadInput, Unavailable
 from agentic_research.provers.lean.library import MAX_QUERY, building
 from agentic_research.provers.registry import open_prover
 
@@ -98,3 +98,24 @@ async def test_a_project_is_indexed_despite_a_cancelled_caller_and_again_when_it
             assert await names(prover, "unknot crossings", "import Knots") == [name]
     finally:
         await prover.close()
+
+
+async def test_an_interrupted_build_blocks_no_search_and_spoils_no_later_one(lean, tmp_path, monkeypatch):
+    hasty, later, last = [await open_prover("lean", None, tmp_path, lambda _: False) for _ in range(3)]
+    monkeypatch.setenv("AGENTIC_RESEARCH_CACHE", str(tmp_path / "cache"))
+    try:
+        monkeypatch.setattr(building, "PATIENCE", 0)
+        assert await names(hasty, "Nat.add_comm") == []
+        while not list(building.folder().glob("*.lock")):
+            await asyncio.sleep(0.01)
+        await hasty.close()
+        monkeypatch.setattr(building, "PATIENCE", 600)
+        assert await names(later, "Nat.add_comm", limit=1) == ["Nat.add_comm"]
+        await later.close()
+        for file in building.folder().glob("*/index.sqlite"):
+            file.write_text("damaged")
+        with pytest.raises(Unavailable, match="Delete"):
+            await last.search("Nat.add_comm")
+    finally:
+        for prover in (hasty, later, last):
+            await prover.close()
