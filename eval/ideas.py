@@ -35,7 +35,9 @@ def main(path: Path, only: list[str]) -> None:
         lean = json.loads(run("doctor", "--json", folder=folder).stdout)["lean"]["path"]
         for row in rows:
             start = time.monotonic()
-            done = run("research", "--no-model", "--json", "--timeout", SECONDS, "--", row["idea"], folder=folder)
+            done = run(
+                "research", "--no-model", "--json", "--timeout", SECONDS, "--", row["idea"], folder=folder
+            )
             times.append(time.monotonic() - start)
             results = json.loads(done.stdout or "{}").get("results", [])
             certificates = [result["certificate"] for result in results if result["certificate"]]

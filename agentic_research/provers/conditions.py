@@ -233,10 +233,14 @@ class Facts:
             return []
         if node.op == "mul":
             return [need for factor in node.args for need in self._nonzero(factor)]
-        return [apply("ne", node, 0)]
+        return [apply("ne", *node.args) if node.op == "sub" else apply("ne", node, 0)]
 
     def _natural(self, node: Node, least: int = 0) -> list[Node]:
-        return [] if self.nonnegative(shifted(node, -least)) else [apply("ge", node, least)]
+        if self.nonnegative(shifted(node, -least)):
+            return []
+        if node.op == "sub":
+            return [apply("ge", node.args[0], shifted(node.args[1], least))]
+        return [apply("ge", node, least)]
 
     def _term(self, name: str, index: Node) -> list[Node]:
         """A term has a value if the sequence has begun and each step up to it had one."""

@@ -115,7 +115,7 @@ def _exponential(values: Values, n: Node) -> Node | None:
             rest = quotient
     factors.sort(key=lambda factor: factor == ONE)
     fits = filter(None, (_combination(values, n, choice) for choice in _variants(factors, n)))
-    return min(fits, key=size, default=None)
+    return min(fits, key=lambda fit: (sum(node.op == "mul" for node in fit.walk()), size(fit)), default=None)
 
 
 def _variants(factors: list[Node], n: Node) -> Iterator[list[Node]]:
@@ -176,7 +176,7 @@ def size(node: Node) -> int:
     return sum(1 for _ in node.walk())
 
 
-def _product(factors: Sequence[Node]) -> Node:
+def product(factors: Sequence[Node]) -> Node:
     distinct = [
         f if factors.count(f) == 1 else apply("pow", f, factors.count(f))
         for f in dict.fromkeys(factors)
@@ -192,7 +192,7 @@ def _total(terms: Sequence[tuple[Fraction, list[Node]]]) -> Node:
         top, bottom = factors, []
         if factors and factors[-1].op == "div":
             top, bottom = [*factors[:-1], factors[-1].args[0]], [factors[-1].args[1]]
-        term = _product([number(abs(int(coefficient))), *top])
+        term = product([number(abs(int(coefficient))), *top])
         term = apply("div", term, *bottom) if bottom else term
         if total:
             total = apply("add" if coefficient > 0 else "sub", total, term)
@@ -222,5 +222,5 @@ def _over_one_denominator(numerator: dict[Node, Polynomial], divisor: Polynomial
             coefficient, factors = _factored(polynomial, n)
             terms.append((coefficient / scale, [*factors, factor]))
     common = math.lcm(*(coefficient.denominator for coefficient, _ in terms))
-    top, bottom = _total([(c * common, factors) for c, factors in terms]), _product([number(common), *below])
+    top, bottom = _total([(c * common, factors) for c, factors in terms]), product([number(common), *below])
     return top if bottom == ONE else apply("div", top, bottom)

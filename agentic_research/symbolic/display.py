@@ -114,6 +114,8 @@ def _expression(node: Node) -> tuple[str, int]:
             coefficient = a.op == "number" and right[0].isalpha() and not right[1:2].isalpha()
             bracket = right[0] == "(" and (left[-1] == ")" or a.op == "number" or left in b.free())
             return f"{left}{'' if coefficient or bracket else '·'}{right}", PRODUCT
+        case "div", (Node("neg", (Node("number") as a,)), b):
+            return f"-{a.value}/{_within(b, POWER)}", SUM
         case "div", (a, b):
             return f"{_within(a, PRODUCT)}/{_within(b, POWER)}", PRODUCT
         case "mod", (a, b):

@@ -18,6 +18,7 @@ from agentic_research.models.formula import (
     number,
 )
 from agentic_research.provers.conditions import Facts, shifted
+from agentic_research.symbolic.closed_forms import product
 from agentic_research.symbolic.discovery import FEWEST, equate, tabulate
 from agentic_research.symbolic.display import listed, text
 from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown
@@ -28,7 +29,8 @@ MAX_MODULUS = 12
 SHOWN = 5
 NEARLY_ALL = 0.85
 """A condition that keeps this share of the true cases is a smaller change than any correction."""
-WEAKER: dict[Operation, tuple[Operation, ...]] = {
+SIGNS: tuple[tuple[Operation, int], ...] = (("ne", 0), ("ge", 0), ("gt", 0), ("ge", 1), ("ge", 2))
+OTHER_COMPARISONS: dict[Operation, tuple[Operation, ...]] = {
     "lt": ("le", "gt", "ge"),
     "gt": ("ge", "lt", "le"),
     "le": ("ge",),
@@ -101,11 +103,11 @@ class _Trial:
         conditions = self._conditions()
         close = [each for share, each in conditions if share >= NEARLY_ALL]
         yield from close[:1]
-        corrections = filter(None, map(self._corrected, self._corrections()))
+        corrected = next(filter(None, map(self._corrected, self._corrections())), None)
+        yield from filter(None, [corrected])
         if not close:
-            yield from islice(corrections, 1)
-        yield from [each for share, each in conditions if share < NEARLY_ALL][: 0 if close else 2]
-        if not close:
+            yield from (each for _, each in conditions[:2])
+        if not (close or corrected):
             yield from islice(filter(None, map(self._corrected, self._edits())), 1)
             yield from self._initial_range()
 
@@ -126,7 +128,7 @@ class _Trial:
                 found.append(
                     (kept / len(self.held), Repair(formula=self.formula.assuming(*option), change=change))
                 )
-        return sorted(found, key=lambda pair: -pair[0])
+        return sorted(found, key=lambda pair: -round(pair[0], 1))
 
     def _meets(self, conditions: list[Node], point: Point) -> bool | None:
         try:
@@ -138,21 +140,12 @@ class _Trial:
         variables = self.formula.variables
         whole = [v for v in variables if v.domain <= Domain.INTEGER]
         for v in variables:
+            yield from ([threshold] for threshold in self._thresholds(v))
             bad = sorted({point[v.name] for point in self.failed})
-            tried = sorted({point[v.name] for point in (*self.held, *self.failed)})
-            # A threshold needs a long run of true cases after it, or it is only where the trial ended.
-            later, earlier = [x for x in tried if x > bad[-1]], [x for x in tried if x < bad[0]]
-            if 3 * len(later) >= len(tried):
-                yield [apply("ge", v, int(bad[-1]) + 1) if v in whole else apply("gt", v, constant(bad[-1]))]
-                yield [apply("ge", v, math.ceil(later[0]))]
-            if 3 * len(earlier) >= len(tried) and v.domain != Domain.NATURAL:
-                yield [apply("lt", v, constant(bad[0]))]
-                yield [apply("le", v, math.floor(earlier[-1]))]
             if len(bad) == 1 or (len(bad) == 2 and v.domain != Domain.NATURAL):
                 yield [apply("ne", v, constant(value)) for value in bad]
         if variables[1:]:
-            for op, bound in (("ne", 0), ("ge", 0), ("gt", 0), ("ge", 1), ("ge", 2)):
-                yield [apply(op, v, bound) for v in variables]  # type: ignore[arg-type]
+            yield from ([apply(op, v, bound) for v in variables] for op, bound in SIGNS)
         for a, b in combinations(variables, 2):
             yield from ([apply(op, a, b)] for op in COMPARISONS if op != "eq")
         for a, b in combinations(whole, 2):
@@ -160,6 +153,20 @@ class _Trial:
         for v in whole:
             yield from ([apply("odd", v)], [apply("even", v)], [apply("prime", v)])
             yield from self._residues(v)
+
+    def _thresholds(self, v: Node) -> Iterator[Node]:
+        tried = {point[v.name] for point in (*self.held, *self.failed)}
+        for side in (1,) if v.domain == Domain.NATURAL else (1, -1):
+            last = max(self.failed, key=lambda point: side * point[v.name])
+            edge = last[v.name]
+            # A threshold needs a long run of true cases after it, or it is only where the trial ended.
+            if 3 * sum(side * value > side * edge for value in tried) < len(tried):
+                continue
+            beyond = {**last, v.name: edge + Fraction(side, 1000)}
+            if v.domain > Domain.INTEGER and self.evaluator.verdict(self.formula, beyond):
+                yield apply("gt" if side == 1 else "lt", v, constant(edge))
+            else:
+                yield apply("ge" if side == 1 else "le", v, side * (math.floor(side * edge) + 1))
 
     def _residues(self, v: Node) -> Iterator[list[Node]]:
         for modulus in range(3, MAX_MODULUS + 1):
@@ -201,7 +208,7 @@ class _Trial:
             case "eq", (a, b):
                 yield from self._equations(a, b)
             case (("lt" | "gt"), args):
-                yield apply(WEAKER[claim.op][0], *args)
+                yield apply(OTHER_COMPARISONS[claim.op][0], *args)
 
     def _congruences(self, a: Node, b: Node, modulus: int) -> Iterator[Node]:
         gaps = [int(value) for _, value in tabulate(self.formula, apply("sub", a, b))]
@@ -231,10 +238,7 @@ class _Trial:
             ratios = {v for _, v in tabulate(self.formula, apply("div", apply("sub", a, b), unit))[:FEWEST]}
             if len(ratios) == 1:
                 ratio = Fraction(ratios.pop()) + (unit == b)
-                amount = constant(abs(ratio))
-                term = (
-                    amount if unit == number(1) else unit if abs(ratio) == 1 else apply("mul", amount, unit)
-                )
+                term = product([constant(abs(ratio)), *unit.parts("mul")])
                 if unit == b:
                     yield apply("eq", a, term if ratio > 0 else apply("neg", term))
                 else:
@@ -246,7 +250,7 @@ class _Trial:
         if self.formula.variables and claim.op in (*COMPARISONS, "divides", "congruent"):
             for distance in (1, 2, 3):
                 yield from _nudged(claim, distance)
-        yield from (apply(op, *claim.args) for op in WEAKER.get(claim.op, ()))
+        yield from (apply(op, *claim.args) for op in OTHER_COMPARISONS.get(claim.op, ()))
 
     def _initial_range(self) -> Iterator[Repair]:
         """A pattern that breaks late is still true up to there."""

@@ -113,13 +113,17 @@ def _formula(idea: str) -> Formula:
 def _claim(sentence: list[Clause]) -> Node:
     """The claim, or for an open idea its expression, under what is given."""
     subjects = [
-        c for c in sentence if c.parts[0].op not in PROPOSITIONS and not c.marked("forall", "exists", "if")
+        c
+        for c in sentence
+        if c.parts[0].op not in PROPOSITIONS and not c.marked("forall", "exists", "some", "if")
     ]
     if (
         len(subjects) != 1
         or subjects[0].parts[1:]
         or not all(c.simple for c in sentence if c not in subjects)
     ):
+        return nest(sentence)
+    if any(clause.marked("exists", "some", "iff") for clause in sentence):
         return nest(sentence)
     given = [fact for clause in sentence if clause not in subjects for fact in clause.facts]
     return reduce(lambda rest, fact: apply("implies", fact, rest), reversed(given), subjects[0].parts[0])

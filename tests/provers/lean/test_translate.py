@@ -1,0 +1,137 @@
+import random
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from agentic_research.models.errors import Unavailable
+from agentic_research.models.formula import COMPARISONS, Domain, Formula, Node, apply, number, variable
+from agentic_research.provers.lean.translate import translate
+from agentic_research.symbolic.display import show
+from agentic_research.symbolic.exact import Evaluator, Unknown
+from agentic_research.symbolic.notation import read
+
+FOLDER = Path(__file__).parents[3] / "data_packages" / "prelude"
+PRELUDE = "".join(file.read_text() for file in sorted(FOLDER.glob("[1-4]*.lean")))
+N, M, A, X = variable("n"), variable("m"), variable("a", Domain.INTEGER), variable("x", Domain.RATIONAL)
+POINTS = [(0, 0, 0, 0), (1, 0, -1, 1), (0, 2, 3, Fraction(-1, 2)), (3, 1, -2, 2), (2, 4, 1, Fraction(3, 2))]
+POINTS += [(1, 1, 2, -1), (4, 2, -3, 0)]
+(HALVING,) = read("s(1) = 6, s(n+1) = s(n)/(3 - n)").subject.recurrences
+
+
+def statement(idea, mathlib=False):
+    return " ".join(translate(read(idea).claim, "t", mathlib=mathlib).split())
+
+
+def index(rng, letters):
+    a, b = rng.choice(letters), rng.choice([*letters, number(1), number(2)])
+    return rng.choice([a, b, apply("sub", a, b), apply("sub", b, a), apply("add", a, b)])
+
+
+def expression(rng, depth, letters):
+    if not depth:
+        return rng.choice([*letters, A, X, number(rng.randrange(4))])
+    a, b = (expression(rng, rng.randrange(depth), letters) for _ in "ab")
+    i, j = index(rng, [*letters, A]), index(rng, letters)
+    k = f"k_{depth}"
+    first = rng.choice([number(0), number(1), N])
+    body = expression(rng, depth - 1, [*letters, variable(k)])
+    return rng.choice(
+        [apply(op, a, b) for op in ("add", "sub", "sub", "mul", "div", "div", "mod", "min", "max", "gcd")]
+        + [apply(op, a) for op in ("neg", "abs", "floor")]
+        + [
+            apply("pow", a, i),
+            apply("pow", 2, i),
+            apply("choose", i, j),
+            apply("factorial", i),
+            apply("fib", j),
+        ]
+        + [Node(op, (first, j, body), k) for op in ("sum", "prod")]
+        + [Node("term", (j,), "s", domain=HALVING.domain)]
+    )
+
+
+def relation(rng, depth):
+    a, b, c = (expression(rng, rng.randint(0, depth), [N, M]) for _ in "abc")
+    found = rng.choice(
+        [apply(op, a, b) for op in (*COMPARISONS, "divides")]
+        + [apply(rng.choice(["prime", "even", "odd", "integer"]), a), apply("congruent", a, b, c)]
+    )
+    return apply("not", found) if rng.random() < 0.2 else found
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 5])
+def test_lean_agrees_with_exact_evaluation(seed, stock_lean, tmp_path):
+    rng = random.Random(seed)
+    lines, expected = [], []
+    while len(lines) < 60:
+        claim = relation(rng, 2)
+        if rng.random() < 0.5:
+            claim = apply(rng.choice(["implies", "and", "or", "iff"]), relation(rng, 0), claim)
+        formula = Formula(variables=(N, M, A, X), conclusion=claim, recurrences=(HALVING,))
+        try:
+            truths = [Evaluator([HALVING]).holds(claim, dict(zip("nmax", p, strict=True))) for p in POINTS]
+        except Unknown:
+            continue
+        definition, theorem = translate(formula, "t", mathlib=False).split("\n\n")
+        # Every index here is small, and a bound makes the side conditions of sums decidable.
+        proposition = re.sub(r"∀ (\S+) : ℕ,", r"∀ \1 : ℕ, \1 < 30 →", theorem.split(":\n")[1])
+        lines.append(
+            f"#eval String.join <| points.map fun (n, m, a, x) => toString (decide ({proposition})).toNat"
+        )
+        expected.append((show(formula), "".join(str(int(truth)) for truth in truths)))
+    points = ", ".join(f"({', '.join(map(str, point))})" for point in POINTS)
+    header = ["set_option linter.unusedVariables false", "set_option synthInstance.maxSize 9999"]
+    header += [f"def points : List (ℕ × ℕ × ℤ × ℚ) := [{points}]"]
+    (tmp_path / "Agree.lean").write_text("\n".join([PRELUDE, definition, *header, *lines]))
+    answers = re.findall(r'"([01]+)"', stock_lean(tmp_path / "Agree.lean"))
+    assert [(claim, answer) for (claim, _), answer in zip(expected, answers, strict=True)] == expected
+
+
+def test_claims_about_reals_elaborate_and_the_prelude_computes_in_the_kernel(stock_lean, tmp_path):
+    ideas = [
+        "(1 + x)^n >= 1 + nx",
+        "max(x, y) + min(x, 2) >= |x - n| / 2",
+        "for x, y > 0, sqrt(xy) <= (x + y)/2",
+        "sum(x^(k-1) / k!, k = 0..n) < x^(-2) + n % 3",
+        "for integer a and real λ, λ a >= gcd(a, 4)",
+    ]
+    axioms = [statement(idea).replace("theorem t", f"axiom t{at}") for at, idea in enumerate(ideas)]
+    facts = "(List.range 30).filter (Nat.Prime ·) = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29] ∧ Nat.Prime 65537"
+    facts += " ∧ Nat.fib 90 = 2880067194370816120 ∧ Nat.choose 52 5 = 2598960"
+    source = "\n".join([PRELUDE, *axioms, f"example : {facts} := by decide +kernel"])
+    (tmp_path / "Reals.lean").write_text(source)
+    assert stock_lean(tmp_path / "Reals.lean") == ""
+
+
+@pytest.mark.parametrize(
+    ("idea", "ending"),
+    [
+        ("n - 3 < n", ": (n : ℤ) - 3 < (n : ℤ)"),
+        ("n/2 + n/2 = n", ": (n : ℚ) / 2 + (n : ℚ) / 2 = (n : ℚ)"),
+        ("0/x = 0", ": x ≠ 0 ∧ 0 / x = 0"),
+        ("0/x = 0 for x > 0", "(hyp1 : x > 0) : 0 / x = 0"),
+        ("(n-1)! > 0", ": n ≥ 1 ∧ Nat.factorial (n - 1) > 0"),
+        ("2^(n-1) > 0", ": (2 : ℚ) ^ n / 2 > 0"),
+        ("sum(1, k = 0..n-1) = n", ": ∑ k ∈ Finset.range n, (1 : ℕ) = n"),
+    ],
+)
+def test_nothing_is_truncated_floored_or_silently_zero(idea, ending):
+    assert statement(idea).endswith(ending)
+
+
+@pytest.mark.parametrize(
+    "idea",
+    [
+        "there exists x with x^2 = 2",
+        "for x > 0 there is y with y^2 = x",
+        "not (for all x, x^2 != 2)",
+        "if (for all x, x^2 != y) then y < 0",
+        "sum(sqrt(k), k = 1..n) >= n",
+    ],
+)
+def test_what_depends_on_the_reals_themselves_needs_mathlib(idea):
+    with pytest.raises(Unavailable, match="setup --mathlib"):
+        statement(idea)
+    assert "ℝ" in statement(idea, mathlib=True)

@@ -1,0 +1,37 @@
+import pytest
+
+from agentic_research.symbolic.notation import read, show
+from agentic_research.symbolic.repair import repair
+
+
+@pytest.mark.parametrize(
+    ("idea", "failures", "nearest"),
+    [
+        ("2^n > 2n + 1", "false at n = 0, 1 and 2", "with n ≥ 3:"),
+        ("n^2 > 0", "fails only at n = 0", "with n ≥ 1:"),
+        ("0/x = 0", "fails only by a division by zero at x = 0", "with x ≠ 0:"),
+        ("(x^2 - 1)/(x - 1) = x + 1", "fails only by a division by zero at x = 1", "with x ≠ 1:"),
+        ("(x - y)/(x - y) = 1", "fails only by a division by zero at (x, y) = (0, 0)", "with x ≠ y:"),
+        ("n! = n (n-1)!", "fails only because (n - 1)! has no value at n = 0", "with n ≥ 1:"),
+        ("x + 4/x >= 4", "false at x = -1, ", "with x > 0:"),
+        ("x^2 >= x", "false at x = 1/2", "with x ≥ 1:"),
+        ("8 divides n^2 - 1", "false at n = 0, 2, 4", "where n is odd:"),
+        ("7 divides 2^n - 1", "false at n = 1, 2, 4", "with n ≡ 0 (mod 3):"),
+        ("9 divides 4^n + 2", "false at n = 0, 1, 3", "with n ≡ 2 (mod 3):"),
+        ("4 divides 4n + 6", "false at n = 0, 1, 2", ": 2 divides 4n + 6"),
+        ("6^n ≡ 2 (mod 5)", "false at n = 0, 1", ": 6^n ≡ 1 (mod 5)"),
+        ("sum(k, k = 1..n) = n(n-1)/2", "false at n = 1, 2", "= n(n + 1)/2"),
+        ("(a - b)^2 = a^2 + b^2", "false at (a, b) = (1, 1)", "= a^2 + b^2 - 2a·b"),
+        ("x^2 + y^2 > 2xy", "false at (x, y) = (0, 0)", "with x ≠ y:"),
+        ("n^2 + n + 11 is prime", "false at n = 10, 11", "with n < 10:"),
+    ],
+)
+def test_failures_and_the_nearest_repair(idea, failures, nearest):
+    diagnosis = repair(read(idea).claim)
+    assert diagnosis.failures.startswith(failures)
+    assert nearest in show(diagnosis.repairs[0].formula)
+
+
+@pytest.mark.parametrize("idea", ["n < n", "4n + 6 is prime", "n^2 >= 0", "9^9^9^9 < n"])
+def test_no_repair_is_vacuous_or_needless(idea):
+    assert repair(read(idea).claim).repairs == ()
