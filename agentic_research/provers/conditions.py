@@ -111,8 +111,8 @@ class Facts:
             case "sqrt", _:
                 return Domain.REAL
             case (("mod" | "floor"), args):
-                natural = all(self.domain(part) == Domain.NATURAL for a in args for part in self._ratio(a))
-                return Domain.NATURAL if natural else Domain.INTEGER
+                parts = args[0].args if (node.op, args[0].op) == ("floor", "div") else args
+                return min(Domain.INTEGER, max(map(self.domain, parts)))
             case (("sum" | "prod"), (_, _, body)):
                 return self.inside(node).domain(body)
             case "pow", (base, exponent):
@@ -121,10 +121,6 @@ class Facts:
                 )
         least = {"sub": Domain.INTEGER, "neg": Domain.INTEGER, "div": Domain.RATIONAL}
         return max(least.get(node.op, Domain.NATURAL), *map(self.domain, node.args))
-
-    @staticmethod
-    def _ratio(node: Node) -> tuple[Node, ...]:
-        return node.args if node.op == "div" else (node,)
 
     def nonnegative(self, node: Node) -> bool:
         return self._floor(node)[0] >= 0

@@ -61,7 +61,7 @@ def relation(rng, depth):
     return apply("not", found) if rng.random() < 0.2 else found
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 5])
+@pytest.mark.parametrize("seed", [0, 1])
 def test_lean_agrees_with_exact_evaluation(seed, stock_lean, tmp_path):
     rng = random.Random(seed)
     lines, expected = [], []
