@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from agentic_research.provers.lean.induction.terms import PROP, Statement, Term, equation, variables_in
 
 _LARGEST_GOAL = 70
-_LARGEST_PATTERN = 7
 _LARGEST_CONDITION = 5
 _LOGIC = frozenset({"Eq", "Iff", "Ne", "And", "Or", "Not", "implies", "ite", "decide", ""})
 
@@ -62,15 +61,27 @@ def conditions(goal: Statement) -> list[Term]:
     return [hypothesis for hypothesis in small if 0 < len(variables_in(hypothesis)) <= 2]
 
 
-def patterns(goal: Statement) -> Iterator[Term]:
+def patterns(goal: Statement, largest: int) -> Iterator[Term]:
     """The small generalisations of each call in a goal: left sides for which a right side may be found."""
     calls = dict.fromkeys(p for term in goal.terms for p in term.parts() if p.arguments and not p.is_built)
     for call in calls:
         if call.name not in _LOGIC:
-            for shape in _tops(call, _LARGEST_PATTERN):
-                if any(argument.source for argument in shape.arguments):
-                    yield shape
-                    yield apart(shape)
+            for shape in _tops(call, largest):
+                yield from (shape, apart(shape))
+
+
+def algebraic_laws(definition: Statement) -> list[Statement]:
+    """For an operation on one type, the laws that let `simp` sort nested calls of it."""
+    call = definition.conclusion
+    if [argument.type for argument in call.arguments] != [call.type] * 2:
+        return []
+    a, b, c = (Term(name, call.type) for name in "abc")
+
+    def op(*arguments: Term) -> Term:
+        return call.applied(arguments)
+
+    pairs = [(op(op(a, b), c), op(a, op(b, c))), (op(a, b), op(b, a)), (op(a, op(b, c)), op(b, op(a, c)))]
+    return [definition.about(equation(*pair)) for pair in pairs]
 
 
 def _tops(term: Term, room: int) -> Iterator[Term]:

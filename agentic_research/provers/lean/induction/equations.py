@@ -10,6 +10,7 @@ from agentic_research.provers.lean.induction.terms import (
     Parameter,
     Statement,
     Term,
+    is_permutation,
     matches,
     names_in,
     variables_in,
@@ -37,6 +38,13 @@ class Means:
     effort: int = 1
     conditions: Sequence[Term] = ()
     """Hypotheses to try, at any of its variables, for a left side that has no equation without one."""
+    tidy: bool = False
+    """Whether to keep only the equations that are worth reading for their own sake."""
+
+    def fits(self, law: Statement) -> bool:
+        left, right = law.conclusion.arguments
+        is_general = sum(part.is_variable for part in left.parts()) == len(variables_in(left))
+        return not self.tidy or right.size <= left.size + (2 if is_general else -1)
 
 
 class Equations:
@@ -95,7 +103,7 @@ class Equations:
                 t for t in alike if len(variables_in(t)) <= _MOST_VARIABLES and not _is_rewritten(t, rules)
             ]
             for law in await self._find(parameters, [(left, ()) for left in fresh], means):
-                if not _is_rewritten(subject(law), rules):
+                if not _is_rewritten(subject(law), rules) and not any(o.covers(law) for o in found):
                     found.append(law)
                     rules += _as_rules([law])
             lawless = [left for left in fresh if not _is_rewritten(left, rules)]
@@ -107,8 +115,8 @@ class Equations:
 
     def _rules(self) -> list[Term]:
         """The left sides that `simp` rewrites already."""
-        definitions = [d for d in self._theory.definitions.values() if d.recursive and d.matched]
-        own = [left for definition in definitions for left, _ in definition.rules]
+        lefts = (left for d in self._theory.definitions.values() if d.recursive for left, _ in d.rules)
+        own = [left for left in lefts if any(argument.source for argument in left.arguments)]
         return [*own, *_as_rules(self._theory.lemmas.values())]
 
     async def _find(
@@ -117,32 +125,39 @@ class Equations:
         """At most one equation for each left side with its hypotheses."""
         groups = defaultdict(list)
         for left, given in asked:
-            if (left, given, means.effort) not in self._found:
-                self._found[left, given, means.effort] = None
+            if (left, given, means.effort, means.largest) not in self._found:
+                self._found[left, given, means.effort, means.largest] = None
                 groups[frozenset(variables_in(left)), given].append(left)
         effort = _EFFORT * means.effort**2
         wishes = [
             Wish(lefts, _useful(means.vocabulary, lefts), means.largest, effort, given)
             for (_, given), lefts in groups.items()
         ]
-        laws = list(filter(self._is_rule, await self._bench.equals(parameters, wishes)))
+        laws = [law for law in await self._bench.equals(parameters, wishes) if self._is_rule(law) and means.fits(law)]
+        laws.sort(key=lambda law: is_permutation(*law.conclusion.arguments))
         for law, holds in reversed(list(zip(laws, await self._bench.hold(laws), strict=True))):
             if holds:
-                self._found[subject(law), law.hypotheses, means.effort] = law
-        return list(filter(None, (self._found[left, given, means.effort] for left, given in asked)))
+                self._found[subject(law), law.hypotheses, means.effort, means.largest] = law
+        return list(filter(None, (self._found[left, given, means.effort, means.largest] for left, given in asked)))
 
     def _is_rule(self, law: Statement) -> bool:
-        """Whether an equation can rewrite. One that only rearranges may run backwards, as associativity does."""
+        """Whether an equation can rewrite, and is no law of the library's functions with calls for variables."""
         left, right = law.conclusion.arguments
-        rearranges = Counter(part.name for part in left.parts()) == Counter(
-            part.name for part in right.parts()
-        )
+        if (calls := self._own_calls(left)) and calls == self._own_calls(right) and left not in calls:
+            return False
+        # One that only rearranges may run backwards, as associativity does.
+        rearranges = sorted(part.name for part in left.parts()) == sorted(part.name for part in right.parts())
         return self._theory.simplifies(left, right) or (rearranges and self._theory.simplifies(right, left))
+
+    def _own_calls(self, term: Term) -> set[Term]:
+        if term.name in self._theory.definitions:
+            return {term}
+        return {call for argument in term.arguments for call in self._own_calls(argument)}
 
 
 def _as_rules(laws: Iterable[Statement]) -> list[Term]:
-    sides = (law.conclusion.sides for law in laws if not law.hypotheses)
-    return [left for left, right in filter(None, sides) if not matches(right, left, {})]
+    unconditional = (law for law in laws if not law.hypotheses)
+    return [subject(law) for law in unconditional if not (law.conclusion.sides and is_permutation(*law.conclusion.sides))]
 
 
 def _is_rewritten(term: Term, rules: Sequence[Term]) -> bool:

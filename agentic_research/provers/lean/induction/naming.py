@@ -1,6 +1,5 @@
 """Names for lemmas, in the manner of Lean's library."""
 
-import itertools
 import re
 
 from agentic_research.provers.lean import lemmas
@@ -22,14 +21,8 @@ class Names:
     async def for_lemma(self, statement: Statement) -> str:
         """A name that neither the user's text nor its imports have."""
         base = suggestion(statement)
-        free = (
-            name
-            for name in (base + (f"_{n}" if n > 1 else "") for n in itertools.count(1))
-            if name not in self._taken
-        )
-        names = list(itertools.islice(free, 5))
-        declared = await self._bench.session.ask("declared", self._bench.opening, tokens=names)
-        self._taken.add(name := next(name for name in names if name not in declared))
+        names = (base, *(f"{base}_{number}" for number in range(2, len(self._taken) + 10)))
+        self._taken.add(name := await self._bench.unused([n for n in names if n not in self._taken][:8]))
         return name
 
 
@@ -47,7 +40,7 @@ def suggestion(statement: Statement) -> str:
             words += ["eq", *_words(right)[:2]] if right.source and right.name != "Bool.true" else []
     conditions = [word for hypothesis in statement.hypotheses for word in ("of", *_words(hypothesis)[:1])]
     words = words[:4] + conditions
-    return "_".join(words if len(words) > 1 else [*words, "law", "holds"][:2])
+    return "_".join(words if len(words) > 1 else [*(words or ["eq"]), "self"])
 
 
 def _words(term: Term) -> list[str]:

@@ -10,7 +10,7 @@ from agentic_research.provers.lean.induction.attack import BEATS, SIMP, Attack
 from agentic_research.provers.lean.induction.equations import Equations
 from agentic_research.provers.lean.induction.naming import Names
 from agentic_research.provers.lean.induction.scripts import Closer, Script
-from agentic_research.provers.lean.induction.terms import TRUE, Statement, Term, names_in, variables_in
+from agentic_research.provers.lean.induction.terms import TRUE, Statement, Term, is_permutation, names_in, variables_in
 from agentic_research.provers.lean.induction.theory import BUILT_IN, Definition, Fact, Theory, subject
 from agentic_research.provers.lean.induction.workbench import Workbench
 
@@ -52,21 +52,31 @@ class Search:
         return self._tasks[statement]
 
     def conjecture(self, statement: Statement) -> Task:
+        return self.task(self._standard(statement))
+
+    def _standard(self, statement: Statement) -> Statement:
         oriented = statement.about(self.theory.oriented(statement.conclusion), statement.hypotheses)
-        return self.task(oriented.standardised(self.names.constants))
+        return oriented.standardised(self.names.constants)
 
     async def prove(self, root: Task) -> bool:
         """Try the plain inductions, then relate the functions to built-in ones, and then look for lemmas."""
         if await self._try(root):
             return True
-        await self.explain(self.theory.reach(names_in(*root.attack.statement.terms)))
+        self._tasks[self._standard(root.attack.statement)] = root
+        names = names_in(*root.attack.statement.terms)
+        await self.explain(self.theory.reach(names))
+        for place, definition in enumerate(self.theory.reach(names)):
+            if definition.recursive and definition.name not in self.theory.replaced:
+                laws = conjectures.algebraic_laws(definition.call)
+                if laws and all(await self.bench.hold(laws)):
+                    root.children |= {self.conjecture(law): 3 * place for law in laws}
         return await self.settle(root, tries=_MOST_TRIES)
 
     async def explain(self, definitions: Iterable[Definition]) -> None:
         for definition in definitions:
-            if definition.matched and (law := await self.equations.explain(definition)):
-                if await self.settle(task := self.conjecture(law), tries=6):
-                    await self.keep(task)
+            law = await self.equations.explain(definition) if definition.matched else None
+            if law and await self.settle(task := self.conjecture(law), tries=6):
+                await self.keep(task)
 
     async def settle(self, root: Task, tries: int) -> bool:
         """Work on a task and on the conjectures below it, always at the cheapest step."""
@@ -84,7 +94,7 @@ class Search:
         return root.script is not None
 
     def _steps(self, root: Task) -> Iterator[tuple[int, Task, Literal["try", "study", "redouble"]]]:
-        """What can be done next for each open task, with its cost. A task that has just been helped comes first."""
+        """The next steps for the open tasks, with their costs. One that was just helped comes first."""
         level, seen = {root: 0}, set()
         for depth in range(_DEEPEST + 1):
             seen |= level.keys()
@@ -97,7 +107,7 @@ class Search:
                     )
                     again = 5 * task.tries if facts != known or not task.tries else 16
                     yield depth - 10 if helped else cost + again, task, "try"
-                if task.tries and task.studied_with != known and depth < _DEEPEST:
+                if task.tries and task.studied_with != task.tried_with and depth < _DEEPEST:
                     yield cost + (4 if depth else 0) + 2 * (task.tries - 1), task, "study"
                 elif task.tries and task.effort == 1 and depth < _DEEPEST:
                     yield cost + 14, task, "redouble"
@@ -114,13 +124,13 @@ class Search:
 
     async def _study(self, task: Task) -> None:
         """Make conjectures from the cases at which a task stuck."""
-        if task.studied_with != task.attack.facts:
+        if task.studied_with != task.tried_with:
             task.children = {child: cost + 3 for child, cost in task.children.items()}
-        task.studied_with, effort = task.attack.facts, task.effort
+        task.studied_with, effort = task.tried_with, task.effort
         cases = [await task.attack.obstacles(path) for path in task.attack.stuck[: 1 + effort]]
         task.obstacles = [goal for goals in cases for goal in goals]
         for place, goals in enumerate(filter(None, cases)):
-            lefts = [left for goal in goals for left in conjectures.patterns(goal) if self._is_of_note(left)]
+            lefts = [left for goal in goals for left in conjectures.patterns(goal, 5 + effort) if self._is_of_note(left)]
             given = [form for goal in goals for form in conjectures.conditions(goal)] if effort > 1 else []
             laws = await self.equations.for_goals(goals, lefts, list(dict.fromkeys(given))[:3], effort)
             costs = {law: subject(law).size + law.size // 4 for law in laws[: _MOST_EQUATIONS * effort]}
@@ -156,7 +166,8 @@ class Search:
         self.bench.assume(name, statement)
         sides = statement.conclusion.sides
         rewrites = self.theory.simplifies(*sides) if sides else bool(statement.conclusion.source)
-        task.fact = Fact(name, rewrites, await self._hint(name, statement))
+        floods = sides and is_permutation(*sides) and len(statement.variables) > 2
+        task.fact = Fact(name, rewrites, "" if floods else await self._hint(name, statement))
         self.theory.add(task.fact, statement)
         self.scripts[task.fact] = task.script
 

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 PROP = "Prop"
 
+_WORD = re.compile(r"[^\s@(){}\[\],]+")
+
 
 class Term(NamedTuple):
     """A symbol with its arguments, or else a variable, which has no `source`."""
@@ -86,12 +88,20 @@ def names_in(*terms: Term) -> set[str]:
 
 
 def _words(source: str) -> list[str]:
-    return re.findall(r"[^\s@(){}\[\],]+", source)
+    return _WORD.findall(source)
+
+
+def substituted(source: str, name: str, value: str) -> str:
+    return _WORD.sub(lambda word: value if word[0] == name else word[0], source)
 
 
 def equation(left: Term, right: Term) -> Term:
     name, source = ("Iff", "Iff") if left.type == PROP else ("Eq", f"@Eq ({left.type})")
     return Term(name, PROP, source, (left, right))
+
+
+def negation(term: Term) -> Term:
+    return Term("Not", PROP, "Not", (term,))
 
 
 def matches(pattern: Term, term: Term, found: dict[Term, Term]) -> bool:
@@ -141,14 +151,15 @@ class Parameter(NamedTuple):
 
 
 def needed(parameters: Sequence[Parameter], sources: Iterable[str]) -> tuple[Parameter, ...]:
-    """The parameters that the sources mention, with the instances that speak only of those."""
+    """The parameters that the sources mention, with the instances that may state laws of those."""
     words = {word for source in sources for word in _words(source)}
     for parameter in reversed(parameters):
         if parameter.name in words:
             words.update(_words(parameter.type))
     for parameter in parameters:
         about = {other.name for other in parameters} & set(_words(parameter.type))
-        if parameter.role == "instance" and about and about <= words:
+        is_lawless = parameter.type.startswith(("Decidable", "Inhabited"))
+        if parameter.role == "instance" and about and about <= words and not is_lawless:
             words.add(parameter.name)
     return tuple(parameter for parameter in parameters if parameter.name in words)
 
@@ -231,6 +242,8 @@ class Statement:
 def _letters(type_: str, parameters: Sequence[Parameter]) -> str:
     if "→" in type_ or "->" in type_:
         return "p q" if type_.endswith(("Bool", PROP)) else "f g"
+    if type_.startswith("List (List"):
+        return "xss yss zss"
     if type_.startswith("List"):
         return "xs ys zs ws"
     if type_ == "Nat":

@@ -10,6 +10,7 @@ from agentic_research.provers.lean.induction.terms import (
     Term,
     is_permutation,
     names_in,
+    negation,
     outranks,
 )
 
@@ -97,6 +98,11 @@ class Definition:
         }
 
     @property
+    def rewrites(self) -> bool:
+        """Whether `simp` stops unfolding it, which it does not if it recurses without matching."""
+        return not self.predicate and (bool(self.matched) or not self.recursive)
+
+    @property
     def has_own_induction(self) -> bool:
         """Whether its recursion follows more than the constructors of one argument."""
         patterns = [argument for left, _ in self.rules for argument in left.arguments]
@@ -133,10 +139,11 @@ class Theory:
         return outranks(left, right, self.rank) or is_permutation(left, right)
 
     def oriented(self, term: Term) -> Term:
-        """An equation with its simpler side on the right."""
-        return (
-            term.applied(term.sides[::-1]) if term.sides and outranks(*term.sides[::-1], self.rank) else term
-        )
+        """An equation with its simpler side on the right, and with no `↔ True` or `↔ False`."""
+        if not term.sides:
+            return term
+        left, right = term.sides[::-1] if outranks(*term.sides[::-1], self.rank) else term.sides
+        return {"True": left, "False": negation(left)}.get(right.name, term.applied((left, right)))
 
     def add(self, fact: Fact, statement: Statement) -> None:
         self.lemmas[fact] = statement
@@ -167,7 +174,7 @@ class Theory:
                 fact for fact, lemma in self.lemmas.items() if absent.isdisjoint(names_in(subject(lemma)))
             ]
             names |= names_in(*(term for fact in lemmas for term in self.lemmas[fact].terms))
-        unfolded = [Fact(d.name, not d.predicate, d.name) for d in reach if d.name not in self.replaced]
+        unfolded = [Fact(d.name, d.rewrites, d.name) for d in reach if d.name not in self.replaced]
         return (*unfolded, *lemmas)
 
 
@@ -178,7 +185,7 @@ def subject(statement: Statement) -> Term:
 
 def _simplest_first(definitions: Sequence[Definition]) -> list[Definition]:
     """Each after those that it uses. One with an accumulator comes late, to be explained by the others."""
-    waiting = sorted(definitions, key=lambda d: (bool(d.changed - d.matched), len(d.call.variables)))
+    waiting = sorted(definitions, key=lambda d: bool(d.changed - d.matched))
     ordered = []
     while waiting:
         later = {definition.name for definition in waiting}

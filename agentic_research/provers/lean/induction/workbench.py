@@ -1,5 +1,6 @@
 """The worker's side of a search: running tactics on goals, and running terms on sample values."""
 
+import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from agentic_research.provers.lean.induction.terms import (
     Statement,
     Term,
     equation,
-    needed,
+    substituted,
     variables_in,
 )
 from agentic_research.provers.lean.session import Session, milliseconds
@@ -98,6 +99,9 @@ class Workbench:
     async def survey(self, text: Text, names: Sequence[str], foreign: Sequence[str]) -> Any:
         return await self._ask("survey", text, names=names, foreign=foreign)
 
+    async def unused(self, names: Sequence[str]) -> str:
+        return str(await self._ask("unused", self._text, names=names) or names[-1])
+
     async def advance(
         self, statement: Statement, path: Path, tactics: Sequence[str], beats: int, *, describe: bool = False
     ) -> list[Outcome | None]:
@@ -122,11 +126,13 @@ class Workbench:
             opening, rest = binder[0], type_ + binder[-1]
             if place < len(statement.parameters) and statement.parameters[place].role == "type":
                 opening, rest = "{", statement.parameters[place].type + "}"
+            if opening == "[" and not re.search(rf"\b{re.escape(name)}\b", " ".join([*shown["binders"][place + 1 :], shown["conclusion"]])):
+                name = ""
             if groups and groups[-1][::2] == (opening, rest) and opening != "[":
                 name = f"{groups.pop()[1]} {name}"
             groups.append((opening, name, rest))
         return (
-            "".join(f"{opening}{names} : {rest} " for opening, names, rest in groups)
+            "".join(f"{opening}{names and f'{names} : '}{rest} " for opening, names, rest in groups)
             + f": {shown['conclusion']}"
         )
 
@@ -211,11 +217,9 @@ class _Batch:
         return {"symbols": symbols, "types": list(map(self._closed, self.types)), "questions": self.questions}
 
     def _closed(self, source: str) -> str:
-        for parameter in reversed(needed(self.parameters, [source])):
-            if parameter.role == "type":
-                source = f"(fun {parameter.name} : Type => {source}) Nat"
-            else:
-                source = f"(fun {parameter.name} : {parameter.type} => {source}) inferInstance"
+        for parameter in reversed(self.parameters):
+            value = "Nat" if parameter.role == "type" else f"(inferInstance : {parameter.type})"
+            source = substituted(source, parameter.name, value)
         return source
 
 

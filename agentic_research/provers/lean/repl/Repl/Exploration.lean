@@ -150,10 +150,14 @@ def advance : Handler := inScope fun job => do
 /-- The request's statement as people write it. -/
 def display : Handler := inScope fun job => do toJson <$> restate (← goalOf job)
 
+/-- The first of the request's `names` that means nothing yet. -/
+def unused : Handler := inScope fun job => do
+  toJson <$> (← job.get (Array Name) "names").findM? (List.isEmpty <$> resolveGlobalName ·)
+
 end Repl.Exploration
 
 open Repl.Exploration in
 /-- The requests that this module serves, by name. -/
 def Repl.explorationRequests : List (String × Repl.Handler) :=
   [("induction.survey", survey), ("induction.calls", calls), ("induction.advance", advance),
-    ("induction.display", display), ("induction.evaluate", Repl.Enumeration.evaluate)]
+    ("induction.display", display), ("induction.unused", unused), ("induction.evaluate", Repl.Enumeration.evaluate)]

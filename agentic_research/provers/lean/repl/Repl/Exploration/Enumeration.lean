@@ -149,7 +149,7 @@ private partial def choices (bank : Std.HashMap (Nat × Nat) (Array Entry)) (typ
   match types with
   | [] => if size == 0 then visit chosen else pure ()
   | type :: later => do
-    for part in [if later.isEmpty then size else 1 : size + 1 - later.length] do
+    for part in if later.isEmpty then [size] else (List.range' 1 (size - later.length)).reverse do
       for entry in bank.getD (type, part) #[] do
         if ← spent then return
         choices bank later (size - part) visit spent (chosen.push entry)

@@ -84,7 +84,7 @@ def statement (body : Expr) (adapt : Expr → MetaM Expr := pure) : MetaM Json :
     if fixed.contains decl.fvarId then
       let (inst, type) := (← isClass? decl.type, ← isType decl.toExpr)
       let role := if inst.isSome then "instance" else if type then "type" else "value"
-      return .mkObj [name, ("role", role), ("type", ← typeOf decl.toExpr)]
+      return .mkObj [name, ("role", role), ("type", ← explicit (← instantiateMVars decl.type))]
     if ← isProp decl.type then return .mkObj [name, ("role", "hypothesis"), ("tree", ← tree (← adapt (← instantiateMVars decl.type)))]
     let role ← matchConstInduct (← whnf decl.type).getAppFn (fun _ => pure "opaque") fun info _ =>
       pure (if info.isRec then "recursive" else "data")
