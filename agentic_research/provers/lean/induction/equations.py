@@ -133,12 +133,18 @@ class Equations:
             Wish(lefts, _useful(means.vocabulary, lefts), means.largest, effort, given)
             for (_, given), lefts in groups.items()
         ]
-        laws = [law for law in await self._bench.equals(parameters, wishes) if self._is_rule(law) and means.fits(law)]
+        laws = [
+            law
+            for law in await self._bench.equals(parameters, wishes)
+            if self._is_rule(law) and means.fits(law)
+        ]
         laws.sort(key=lambda law: is_permutation(*law.conclusion.arguments))
         for law, holds in reversed(list(zip(laws, await self._bench.hold(laws), strict=True))):
             if holds:
                 self._found[subject(law), law.hypotheses, means.effort, means.largest] = law
-        return list(filter(None, (self._found[left, given, means.effort, means.largest] for left, given in asked)))
+        return list(
+            filter(None, (self._found[left, given, means.effort, means.largest] for left, given in asked))
+        )
 
     def _is_rule(self, law: Statement) -> bool:
         """Whether an equation can rewrite, and is no law of the library's functions with calls for variables."""
@@ -157,7 +163,11 @@ class Equations:
 
 def _as_rules(laws: Iterable[Statement]) -> list[Term]:
     unconditional = (law for law in laws if not law.hypotheses)
-    return [subject(law) for law in unconditional if not (law.conclusion.sides and is_permutation(*law.conclusion.sides))]
+    return [
+        subject(law)
+        for law in unconditional
+        if not (law.conclusion.sides and is_permutation(*law.conclusion.sides))
+    ]
 
 
 def _is_rewritten(term: Term, rules: Sequence[Term]) -> bool:

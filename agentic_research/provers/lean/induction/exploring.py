@@ -51,10 +51,14 @@ async def laws(session: Session, definitions: str, seconds: float) -> list[Law]:
         outline = await session.ask("outline", text)
         if complaint := text.complaint(outline["notes"]):
             raise Failure(complaint)
-        names = [entry["name"] for entry in outline["entries"] if entry["kind"] in ("def", "abbrev", "mutual")]
+        names = [
+            entry["name"] for entry in outline["entries"] if entry["kind"] in ("def", "abbrev", "mutual")
+        ]
         names = [name for name in names if name.rpartition(".")[2] in lemmas.names_in(source)]
         if len(names) > MOST_FUNCTIONS:
-            raise BadInput(f"Laws are sought for at most {MOST_FUNCTIONS} functions, and this has {len(names)}.")
+            raise BadInput(
+                f"Laws are sought for at most {MOST_FUNCTIONS} functions, and this has {len(names)}."
+            )
         search, _ = await begin(Workbench(session, text, seconds), text, source, names)
     except Failure as failure:
         raise BadInput(f"The definitions do not elaborate:\n\n{failure}") from None
@@ -99,12 +103,17 @@ class _Exploration:
             for signature in (signature for signature in signatures if signature.own):
                 lefts = [t for t in shapes.left_sides(signature.left, count) if names_in(t) & signature.own]
                 own = [symbol for symbol in signature.left if symbol.name in self._shown.definitions]
-                means = Means(signature.right, largest, conditions=shapes.conditions(own) * conditional, tidy=True)
+                means = Means(
+                    signature.right, largest, conditions=shapes.conditions(own) * conditional, tidy=True
+                )
                 for law in await self._equations.right_sides(signature.parameters, lefts, means):
                     if bool(law.hypotheses) == conditional and len(self._laws) < MOST_LAWS:
                         await self._consider(self._search.conjecture(law))
             for task in self._laws:
-                await self._settle(task, tries=4)
+                await self._settle(task, tries=0)
+        for tries in (0, 4, 12):
+            for task in self._laws:
+                await self._settle(task, tries)
 
     async def _signature(self, generic: bool) -> _Signature:
         """Polymorphic functions are explored on their own, and then with the others at the others' types."""
@@ -118,7 +127,11 @@ class _Exploration:
         types = {part.type for symbol in own for part in symbol.parts()}
         doubled = {right.name for right in theory.replaced.values() if variables_in(right) == right.arguments}
         library = await bench.symbols(parameters, types - {"Prop"}, list(BUILT_IN.values()))
-        types |= {"Nat", "Prop", *(argument.type for s in library if s.constructor for argument in s.arguments)}
+        types |= {
+            "Nat",
+            "Prop",
+            *(argument.type for s in library if s.constructor for argument in s.arguments),
+        }
         library = [s for s in library if s.name not in doubled and all(p.type in types for p in s.parts())]
         library = [s for s in library if s.name != "Membership.mem" or "List" not in s.arguments[1].type]
         left = [s for s in library if s.name in _ON_THE_LEFT or (s.constructor and s.name not in ("1", "2"))]
@@ -132,12 +145,13 @@ class _Exploration:
         if not any(other.attack.statement.covers(statement) for other in self._laws):
             if not await self._follows(statement, self._shown):
                 self._laws.append(task)
-                await self._settle(task, tries=2)
+                await self._settle(task, tries=0)
 
     async def _follows(self, statement: Statement, theory: Theory) -> bool:
         return await Attack(self._search.bench, theory, statement).directly() is not None
 
     async def _settle(self, task: Task, tries: int) -> None:
+        await self._search.retry(task)
         if await self._search.settle(task, tries):
             await self._search.keep(task)
         if task.fact:
@@ -152,7 +166,10 @@ class _Exploration:
                 self._laws.remove(task)
                 continue
             if task.script:
-                body, needs = await writer.body(statement, task.script), await writer.lemmas(statement, task.script)
+                body, needs = (
+                    await writer.body(statement, task.script),
+                    await writer.lemmas(statement, task.script),
+                )
                 proof = Proof(body=body, lemmas=needs)
             name = task.fact.name if task.fact else await search.names.for_lemma(statement)
             yield f"theorem {name} {await search.bench.display(statement)}", proof

@@ -10,7 +10,14 @@ from agentic_research.provers.lean.induction.attack import BEATS, SIMP, Attack
 from agentic_research.provers.lean.induction.equations import Equations
 from agentic_research.provers.lean.induction.naming import Names
 from agentic_research.provers.lean.induction.scripts import Closer, Script
-from agentic_research.provers.lean.induction.terms import TRUE, Statement, Term, is_permutation, names_in, variables_in
+from agentic_research.provers.lean.induction.terms import (
+    TRUE,
+    Statement,
+    Term,
+    is_permutation,
+    names_in,
+    variables_in,
+)
 from agentic_research.provers.lean.induction.theory import BUILT_IN, Definition, Fact, Theory, subject
 from agentic_research.provers.lean.induction.workbench import Workbench
 
@@ -72,6 +79,11 @@ class Search:
                     root.children |= {self.conjecture(law): 3 * place for law in laws}
         return await self.settle(root, tries=_MOST_TRIES)
 
+    async def retry(self, task: Task) -> None:
+        """Try a task if there is anything new to try it with, making no conjectures."""
+        if not task.script and task.attack.facts != self.theory.facts(task.attack.statement):
+            await self._try(task)
+
     async def explain(self, definitions: Iterable[Definition]) -> None:
         for definition in definitions:
             law = await self.equations.explain(definition) if definition.matched else None
@@ -130,7 +142,12 @@ class Search:
         cases = [await task.attack.obstacles(path) for path in task.attack.stuck[: 1 + effort]]
         task.obstacles = [goal for goals in cases for goal in goals]
         for place, goals in enumerate(filter(None, cases)):
-            lefts = [left for goal in goals for left in conjectures.patterns(goal, 5 + effort) if self._is_of_note(left)]
+            lefts = [
+                left
+                for goal in goals
+                for left in conjectures.patterns(goal, 5 + effort)
+                if self._is_of_note(left)
+            ]
             given = [form for goal in goals for form in conjectures.conditions(goal)] if effort > 1 else []
             laws = await self.equations.for_goals(goals, lefts, list(dict.fromkeys(given))[:3], effort)
             costs = {law: subject(law).size + law.size // 4 for law in laws[: _MOST_EQUATIONS * effort]}

@@ -23,7 +23,9 @@ def conditions(symbols: Sequence[Term]) -> list[Term]:
     found = []
     for call in (apart(symbol) for symbol in symbols if 0 < len(symbol.arguments) <= 2):
         if call.type == "Bool":
-            found += [equation(call, Term(name, "Bool", name, (), True)) for name in ("Bool.true", "Bool.false")]
+            found += [
+                equation(call, Term(name, "Bool", name, (), True)) for name in ("Bool.true", "Bool.false")
+            ]
         elif call.type == PROP:
             found += [call, negation(call)]
     return found
@@ -43,7 +45,9 @@ def _calls(head: Term, symbols: Sequence[Term], count: int) -> Iterator[Term]:
 
 def _identified(term: Term) -> Iterator[Term]:
     variables = variables_in(term)
-    earlier = [[v for v in variables[: place + 1] if v.type == own.type] for place, own in enumerate(variables)]
+    earlier = [
+        [v for v in variables[: place + 1] if v.type == own.type] for place, own in enumerate(variables)
+    ]
     for chosen in itertools.product(*earlier):
         names = dict(zip(variables, chosen, strict=True))
         if all(names[name] == name for name in chosen) and len(set(chosen)) <= _MOST_VARIABLES:

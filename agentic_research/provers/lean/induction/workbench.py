@@ -126,7 +126,9 @@ class Workbench:
             opening, rest = binder[0], type_ + binder[-1]
             if place < len(statement.parameters) and statement.parameters[place].role == "type":
                 opening, rest = "{", statement.parameters[place].type + "}"
-            if opening == "[" and not re.search(rf"\b{re.escape(name)}\b", " ".join([*shown["binders"][place + 1 :], shown["conclusion"]])):
+            if opening == "[" and not re.search(
+                rf"\b{re.escape(name)}\b", " ".join([*shown["binders"][place + 1 :], shown["conclusion"]])
+            ):
                 name = ""
             if groups and groups[-1][::2] == (opening, rest) and opening != "[":
                 name = f"{groups.pop()[1]} {name}"

@@ -178,7 +178,7 @@ def Tests.equals (tests : Tests) (types vocabulary : Array Nat) (targets : Array
         (rivals, known) := (rivals.filter (let other := wanted[·]![test]!; other == id || other == unknown), known + 1)
     for rival in rivals do
       let padded := parts.any fun part => part.type == type && part.values == wanted[rival]!
-      if 2 * known > count && !padded && (← found.get)[rival]!.size < 6 then
+      if 2 * known > count && !padded && (← found.get)[rival]!.size < 12 then
         found.modify (·.modify rival (·.push (term ())))
   let rivals (type : Nat) := (Array.range targets.size).filter fun place =>
     targets[place]!.1 == type && 2 * wanted[place]!.count unknown < count
