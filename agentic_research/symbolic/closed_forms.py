@@ -1,4 +1,4 @@
-"""Closed forms fitted to exact values. Each is a linear dependence that far more values share than it has terms."""
+"""Closed forms fitted to exact values: linear dependences that hold at far more values than they need."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

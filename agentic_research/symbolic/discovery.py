@@ -153,7 +153,7 @@ def _bounds(subject: Formula, table: Table) -> Iterator[Formula]:
 
 
 def _survives(bound: Formula, at: Point, table: Table, extreme: Value) -> bool:
-    """An extreme of the grid is believed if it is reached early, and nothing beside it or far out passes it."""
+    """An extreme of the grid is believed if it comes early, and nothing beside it or far out passes it."""
     if all(value != extreme for _, value in table[: len(table) // 2]):
         return False
     evaluator = Evaluator(bound.recurrences, steps=50_000)
@@ -166,7 +166,7 @@ def _survives(bound: Formula, at: Point, table: Table, extreme: Value) -> bool:
 
 
 def _tail_bound(subject: Formula, table: Table) -> Iterator[Formula]:
-    """`c - 1/n` bounds a sum whose terms are at most those of that telescoping series, and suits induction."""
+    """`c - 1/n` bounds a sum with terms no larger than in that telescoping series; it suits induction."""
     (n,) = subject.variables
     rows = sorted((int(point[n.name]), value) for point, value in table if point[n.name] >= 1)
     ceilings = [value + Fraction(1, at) for at, value in rows]

@@ -4,7 +4,6 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any
 
 from agentic_research.models.formula import RELATIONS, Domain, Formula, Node, Recurrence
 
@@ -16,7 +15,7 @@ MAX_PRIME_BITS = 600
 SEARCH = 120
 """How many values a quantifier inside a claim is tried at."""
 
-OPERATORS: dict[str, Callable[..., Any]] = {
+OPERATORS: dict[str, Callable[..., Value]] = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "neg": operator.neg,
     "abs": abs, "min": min, "max": max, "floor": math.floor,
     "eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "le": operator.le, "gt": operator.gt,
@@ -61,7 +60,7 @@ def _divides(divisor: int, multiple: int) -> bool:
     return multiple % divisor == 0 if divisor else multiple == 0
 
 
-WHOLE: dict[str, Callable[..., Any]] = {
+WHOLE: dict[str, Callable[..., Value]] = {
     "gcd": math.gcd, "lcm": math.lcm, "mod": lambda a, b: a % abs(b),
     "factorial": math.factorial, "choose": math.comb, "fib": fibonacci,
     "divides": _divides, "congruent": lambda a, b, m: _divides(m, a - b), "prime": is_prime,
@@ -144,10 +143,8 @@ class Evaluator:
         return value.numerator if value.denominator == 1 else value
 
     def _apply(self, node: Node, args: list[Value]) -> Value:
-        result: Value
         if node.op in OPERATORS:
-            result = OPERATORS[node.op](*args)
-            return result
+            return OPERATORS[node.op](*args)
         if (node.op in ("div", "mod") and args[1] == 0) or (node.op == "pow" and args[0] == 0 > args[1]):
             raise Undefined(node, by_zero=True)
         match node.op:
@@ -165,8 +162,7 @@ class Evaluator:
             raise Unknown
         if node.op == "prime":
             self.steps -= int(args[0]).bit_length()
-        result = WHOLE[node.op](*args)
-        return result
+        return WHOLE[node.op](*args)
 
     def _fold(self, node: Node, point: Point) -> Value:
         first, last = (int(self.value(bound, point)) for bound in node.args[:2])
@@ -194,11 +190,10 @@ class Evaluator:
 
 def _power(base: Value, exponent: int) -> Value:
     if base in (-1, 0, 1) and exponent:
-        return base if exponent % 2 else abs(base)
+        return base if exponent % 2 else base * base
     if abs(exponent) * (max(abs(base.numerator), base.denominator).bit_length() - 1) > MAX_BITS:
         raise Unknown
-    power: Value = base**exponent if exponent >= 0 else Fraction(base) ** exponent
-    return power
+    return Fraction(base) ** exponent
 
 
 def _root(node: Node, square: Value) -> Value:

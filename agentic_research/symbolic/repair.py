@@ -268,7 +268,7 @@ def _is_trivial(claim: Node) -> bool:
 
 
 def _nudged(node: Node, distance: int) -> Iterator[Node]:
-    """Every way to move one number by `distance`, or to flip one sign, from the right. Powers keep their shape."""
+    """Every way to move one number by `distance` or to flip one sign, from the right, sparing `^2`."""
     if node.op == "number":
         yield from (shifted(node, by) for by in (-distance, distance) if node.value + by > 0)
     if node.op in ("add", "sub") and distance == 1:

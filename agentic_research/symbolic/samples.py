@@ -16,8 +16,8 @@ FRACTIONS = [Fraction(*pair) for pair in ((1, 2), (3, 2), (1, 10), (1, 3), (9, 1
 def _values(domain: Domain) -> Iterator[Value]:
     yield 0
     for size in range(1, LINE):
-        fractions = FRACTIONS[size - 1 : size] if domain > Domain.INTEGER else []
-        for value in (size, *fractions):
+        values: list[Value] = [size, *FRACTIONS[size - 1 : size]] if domain > Domain.INTEGER else [size]
+        for value in values:
             yield from (value,) if domain == Domain.NATURAL else (value, -value)
 
 

@@ -38,6 +38,14 @@ SPELLINGS = {
     ],
     "for all n ∈ ℕ: there exists m ∈ ℕ such that m > n": ["∀ n ∈ ℕ, ∃ m ∈ ℕ, m > n", "m > n for some m"],
     "for all n ∈ ℕ with n ≥ 1: sum(3k, k = 1..n) > n": ["3 + 6 + ... + 3n > n", r"3+\cdots+3(n-1)+3n > n"],
+    "for all n ∈ ℕ with n ≥ 1: sum((-1)^(k + 1)·k, k = 1..n) ≤ n": [
+        "1 - 2 + 3 - 4 + ... + (-1)^(n+1) n <= n"
+    ],
+    "for all n ∈ ℕ with n > 0: not (n^2 = 2)": ["there is no n ∈ ℤ⁺ with n^2 = 2"],
+    "for all n ∈ ℕ: n^2 ≡ 0 (mod 4) or n^2 ≡ 1 (mod 4)": ["n^2 ≡ 0 or 1 (mod 4)"],
+    "for all a ∈ ℤ where a is odd: there exists k ∈ ℤ such that a = 2k + 1": [
+        "a = 2k+1 for some k if a is odd"
+    ],
     "for all n ∈ ℕ: 2^(3^n) ≥ -n^2": ["2^3^n >= -n^2"],
     "b(1) = 2, b(n + 1) = b(n) + (n + 1); for all n ∈ ℕ with n ≥ 1: b(n) > n": [
         "b_1 = 2, b_n = b_{n-1} + n for n >= 2. Prove that b_n > n.",

@@ -200,11 +200,11 @@ class _Writer:
                 return _infix(divisor, "∣", multiple, RELATION)
             case (("even" | "odd"), (a,)):
                 return self._relation(apply("congruent", a, int(node.op == "odd"), 2))
-        a, b, modulus = self._whole(*node.args)
+        left, right, modulus = self._whole(*node.args)
         _, residue, size = node.args
         reduced = residue.op == size.op == "number" and residue.value < size.value
-        right = b if reduced else _infix(b, "%", modulus, 70)
-        return _infix(_infix(a, "%", modulus, 70), "=", right, RELATION)
+        right = right if reduced else _infix(right, "%", modulus, 70)
+        return _infix(_infix(left, "%", modulus, 70), "=", right, RELATION)
 
     def _is_ratio(self, node: Node) -> bool:
         return node.op == "div" and max(map(self.facts.domain, node.args)) <= INTEGER

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, reduce
 from string import ascii_lowercase
-from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
@@ -53,7 +52,7 @@ class _Prepared(Lexer):
     def __init__(self, _: object) -> None:
         pass
 
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
         return iter(tokens)
 
 
@@ -72,7 +71,7 @@ def _parse(idea: str) -> Tree[Token]:
     try:
         for token in tokens:
             parser.feed_token(token)
-        tree: Tree[Token] = parser.feed_eof(tokens[-1])
+        tree: Tree[Token] = parser.feed_token(Token("$END", ""))
     except UnexpectedToken as error:
         wordy = any(t.type != "LETTER" and idea[t.start_pos : t.end_pos][:2].isalpha() for t in tokens)
         if error.token.type == "$END":

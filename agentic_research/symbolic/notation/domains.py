@@ -33,7 +33,7 @@ def settle(claim: Node, recurrences: list[Recurrence]) -> Formula:
     for name, (neighbour, meaning) in CONSTANTS.items():
         if name in free and name not in (*named, *stated) and neighbour not in free:
             raise Misread(f"`{name}` may be {meaning}, which is not in the notation.", prose=True)
-    domains = _conventional(whole) | stated
+    domains = _conventional(whole, stated) | stated
     for name in free:
         # An integer that is assumed not to be negative is natural, and so open to induction.
         alone = [h for h in hypotheses if h.free() == {name}]
@@ -98,8 +98,11 @@ def _check_scopes(node: Node, taken: set[str], sums: int) -> None:
         _check_scopes(arg, taken | {node.name} if inside else taken, sums + (node.op in ("sum", "prod")))
 
 
-def _conventional(claim: Node) -> dict[str, Domain]:
+def _conventional(claim: Node, stated: dict[str, Domain]) -> dict[str, Domain]:
     natural = {"n", "m", "k"}
+    if any(domain == Domain.INTEGER for domain in stated.values()) or claim.free() - natural:
+        # In "a = 2k + 1 for some k", `k` must follow `a` below 0.
+        natural -= {node.name for node in claim.walk() if node.op == "exists"}
     for node in claim.walk():
         if node.op in ("sum", "prod"):
             natural |= {node.name, *node.args[0].free(), *node.args[1].free()}
@@ -110,7 +113,10 @@ def _conventional(claim: Node) -> dict[str, Domain]:
     arithmetic = any(node.op in (*ARITHMETIC, "integer") for node in claim.walk())
     other = Domain.INTEGER if arithmetic else Domain.REAL
     names = [node.name for node in claim.walk() if node.op in ("variable", *BINDERS)]
-    return {name: Domain.NATURAL if name in natural else other for name in names}
+    return {
+        name: Domain.NATURAL if name in natural else Domain.INTEGER if name in ("n", "m", "k") else other
+        for name in names
+    }
 
 
 def _typed(node: Node, domains: dict[str, Domain]) -> Node:

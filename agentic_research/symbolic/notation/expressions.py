@@ -57,8 +57,8 @@ def expression(tree: Branch) -> Node:
         case "power", [base, _, exponent]:
             if rule(exponent) == "postfix":
                 raise Misread("Use brackets: 2^(n!) or (2^n)!.", place(exponent))
-            a, b = expression(base), expression(exponent)
-            return apply("sqrt", a) if b == apply("div", 1, 2) else apply("pow", a, b)
+            power = apply("pow", expression(base), expression(exponent))
+            return apply("sqrt", power.args[0]) if power.args[1] == apply("div", 1, 2) else power
         case "postfix", [a, bang]:
             if rule(a) == "postfix":
                 raise Misread("Double factorials are not in the notation.", place(bang), prose=True)

@@ -57,6 +57,7 @@ def clauses(sentence: Tree[Token]) -> list[Clause]:
     for child in sentence.children:
         if isinstance(child, Tree) and child.data == "links":
             links = tuple(map(str, child.children))
+            links += ("exists",) * ("none" in links)
         else:
             found.append(Clause(links, tuple(_parts(child)), place(child)))
     return found
@@ -70,6 +71,18 @@ def _parts(tree: Branch) -> list[Node]:
     match rule(tree), [] if isinstance(tree, Token) else tree.children:
         case "both", [a, _, b]:
             return _parts(a) + _parts(b)
+        case "either", [
+            Tree(data="chain") as a,
+            _,
+            Tree(data="congruence", children=[residue, _, modulus]),
+        ] if rule(residue) != "chain":
+            *earlier, first = _chain(a, expression(modulus))
+            second = _relation(
+                expression(a.children[0]), a.children[1], expression(residue), expression(modulus)
+            )
+            if earlier or first.op != "congruent":
+                raise Misread("Write each congruence in full.", place(residue))
+            return [apply("or", first, second)]
         case "either", [a, _, b]:
             if "both" in (rule(a), rule(b)):
                 raise Misread("Use brackets to group `and` with `or`.", place(b))
@@ -85,7 +98,7 @@ def _parts(tree: Branch) -> list[Node]:
         case "congruence", [chain, _, modulus] if rule(chain) == "chain":
             return _chain(chain, expression(modulus))
         case ("described", [kinds, chain]) | ("membership", [chain, _, kinds]):
-            words = list(map(str, kinds.children)) if isinstance(kinds, Tree) else [str(kinds)]
+            words = list(map(str, kinds.children)) if isinstance(kinds, Tree) else kinds.split()
             subjects, relations = _qualified(chain)
             return _described(subjects, words) + relations
         case "predicate", [chain, *rest]:
@@ -135,7 +148,7 @@ def _relation(a: Node, sign: Branch, b: Node, modulus: Node | None) -> Node:
     elif modulus or name == "congruent":
         raise Misread("A congruence is written `a ≡ b (mod m)`.", place(sign))
     elif name in COMPARISONS:
-        return apply(cast(Operation, name), a, b)
+        return apply(name, a, b)
     else:
         relation = apply("divides", a, b) if name == "divides" else apply("divides", b, a)
     return apply("not", relation) if name in ("ne", str(sign)[4:]) else relation
@@ -241,7 +254,10 @@ def _nest(sentence: list[Clause], scope: str) -> Node:
         body = [_nest(rest, "exists" if op == "exists" else "")] if rest else []
         if not (names := _declared(first)) or not (first.facts or body):
             raise Misread("A letter and a claim should follow the quantifier.", first.place, prose=True)
-        return _quantified(op, names, first.facts + body)
+        *given, last = first.facts + body
+        if first.marked("none"):
+            return _quantified("forall", names, [*given, apply("not", last)])
+        return _quantified(op, names, [*given, last])
     if not rest:
         return first.claim()
     for op in ("iff", "implies", "and"):

@@ -103,11 +103,12 @@ def _recurrence(
 
 def fill_dots(node: Node, index: str, presumed: list[Node]) -> Node:
     """Write `1 + 3 + … + (2n - 1)` as a sum, and note in `presumed` that it has at least one term."""
-    chain = []
+    chain: list[Node] = []
     rest = node
-    while rest.op == node.op and node.op in ("add", "mul"):
-        rest, last = rest.args
-        chain.insert(0, last)
+    while rest.op in (("mul",) if node.op == "mul" else ("add", "sub")):
+        chain.insert(0, apply("neg", rest.args[1]) if rest.op == "sub" else rest.args[1])
+        rest = rest.args[0]
+    chain = [part.args[0] if part.op == "neg" and part.args[0].name == DOTS else part for part in chain]
     chain.insert(0, rest)
     dots = next((at for at, part in enumerate(chain) if part.name == DOTS), None)
     if dots is None:
@@ -117,7 +118,7 @@ def fill_dots(node: Node, index: str, presumed: list[Node]) -> Node:
         for first, last, body in _readings(head, tail, index):
             if last.free() and first:
                 presumed.append(apply("ge", last, first))
-            return Node("sum" if node.op == "add" else "prod", (number(first), last, body), index)
+            return Node("prod" if node.op == "mul" else "sum", (number(first), last, body), index)
     reason = (
         "It is unclear what `…` stands for. End with the general term, as in 1 + 2 + … + n, or use sum(…)."
     )

@@ -3,16 +3,18 @@
 _SPELLINGS = {
     "SKIP": r"$|\(|\)|\[|\]|\left|\right|\big|\Big|\bigl|\bigr|\Bigl|\Bigr|\,|\;|\!|\:|\quad|\qquad|~|`|&"
     r"|\displaystyle|\limits|always|holds|is true",
-    "LINK forall": r"∀|\forall|forall|for all|for every|for each|for any|for|every|all|any",
+    "LINK forall": r"∀|\forall|forall|for all|for every|for each|for any|for any two|for any three|for|every|all|any",
     "LINK exists": r"∃|\exists|exists|there exists|there exist|there is|there are|there exists a"
     r"|there exists an|there is a|there is an",
+    "LINK none": r"∄|\nexists|there is no|there are no|there exists no|there exist no",
     "LINK some": "for some",
     "LINK if": "if|when|whenever|provided|provided that|let|suppose|suppose that|assume|assume that|given"
     "|given that|assuming|define",
     "LINK with": "with|where|such that|s.t.|satisfying|for which",
     "LINK then": "then|we have|prove|prove that|show|show that|it holds that|prove by induction that"
     "|is it true that",
-    "LINK implies": r"implies|implies that|=>|==>|->|→|⇒|⟹|\implies|\Rightarrow|\Longrightarrow|\to|\rightarrow",
+    "LINK implies": r"implies|implies that|=>|==>|->|→|⇒|⟹|\implies|\Rightarrow|\Longrightarrow"
+    r"|\to|\rightarrow",
     "LINK iff": r"iff|if and only if|<=>|<->|↔|⇔|⟺|\iff|\Leftrightarrow|\Longleftrightarrow|\leftrightarrow",
     "LINK comma": r";|:|.|?|\\",
     "COMMA": ",",
@@ -38,6 +40,8 @@ _SPELLINGS = {
     "IN": r"in|∈|\in",
     "KIND ℕ": r"natural|naturals|whole|ℕ|\mathbb{N}|\mathbb N|\N|nat",
     "KIND ℤ": r"integer|integers|ℤ|\mathbb{Z}|\mathbb Z|\Z|int",
+    "KIND ℤ positive": r"ℤ+|ℤ⁺|ℤ^+|ℕ+|ℕ⁺|ℕ^+|ℕ*|Z^+|Z⁺|\mathbb{Z}^+|\mathbb{Z}^{+}|\mathbb{N}^+|\mathbb{N}^*",
+    "KIND ℝ positive": r"ℝ+|ℝ⁺|ℝ^+|R^+|R⁺|\mathbb{R}^+|\mathbb{R}^{+}",
     "KIND ℚ": r"rational|rationals|ℚ|\mathbb{Q}|\mathbb Q|\Q",
     "KIND ℝ": r"real|reals|ℝ|\mathbb{R}|\mathbb R|\R",
     "KIND number": "number|numbers",
