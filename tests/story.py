@@ -8,25 +8,36 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
+
 from agentic_research.llm.model import Model
 from agentic_research.models.request import Request, Settings
 from agentic_research.orchestrator.session import conduct
 from agentic_research.storage.runs import Run, default_store
+from tests.scripted import Scripted
 
 IDEA = "I think that adding a number is always the same as adding half of it, rounded down, twice"
 HALVES = "theorem halves (k n : Nat) : n + k / 2 + k / 2 = n + k"
-REFINED = "For even k, adding k is some function applied twice."
-ROOT = "theorem root (k : Nat) (h : k % 2 = 0) : ∃ f : Nat → Nat, ∀ n, f (f n) = n + k"
-ROOT_PROOF = "⟨fun n => n + k / 2, fun n => by show n + k / 2 + k / 2 = n + k; omega⟩"
+REFINED = "Adding 2 is some function applied twice."
+ROOT = "theorem root (k : Nat) (h : k % 2 = 0) : ∃ f : Nat → Nat, ∀ n, f (f n) = k + n"
+ROOT_PROOF = "⟨fun n => n + k / 2, fun n => by show n + k / 2 + k / 2 = k + n; omega⟩"
 AGREE = {"reason": "They match.", "faithful": True}
 
 
+@pytest.fixture
+def server(monkeypatch):
+    """A scripted model, with less time for the searches that come before it and are meant to fail."""
+    monkeypatch.setattr("agentic_research.stages.bench.BEFORE_PAYING", 1.5)
+    with Scripted() as scripted:
+        yield scripted
+
+
 def shift(k, name=None):
-    return f"theorem {name or f'shift_{k}'} : ∃ f : Nat → Nat, ∀ n, f (f n) = n + {2 * k}"
+    return f"theorem {name or f'shift_{k}'} : ∃ f : Nat → Nat, ∀ n, f (f n) = {2 * k} + n"
 
 
 def shift_proof(k):
-    return f"⟨fun n => n + {k}, fun _ => rfl⟩"
+    return f"⟨fun n => n + {k}, fun n => by show n + {k} + {k} = {2 * k} + n; omega⟩"
 
 
 def proposal(statement, **more):
@@ -59,12 +70,12 @@ def one_refinement(server):
     server.on(
         schema="Proposals", reply={"conjectures": [proposal("n + ⌊k/2⌋ + ⌊k/2⌋ = n + k for all n, k.")]}
     )
-    server.on(REFINED, schema="Statement", reply={"theorem": ROOT})
+    server.on(REFINED, schema="Statement", reply={"theorem": shift(1)})
     server.on(schema="Statement", reply={"theorem": HALVES, "choices": ["k and n are natural numbers"]})
     server.on(
-        schema="Refinement", reply={"reason": "Odd k fails.", "move": "add_hypothesis", "statement": REFINED}
+        schema="Refinement", reply={"reason": "Odd k fails.", "move": "specialise", "statement": REFINED}
     )
-    server.on(schema="Draft", reply={"body": ROOT_PROOF})
+    server.on(schema="Draft", reply={"body": shift_proof(1)})
     return agreeable(server)
 
 
@@ -77,7 +88,7 @@ def shifts(server, count):
     conjectures = [proposal(f"Adding {2 * k} is some function applied twice.") for k in range(1, count + 1)]
     server.on(schema="Proposals", reply={"conjectures": conjectures})
     server.on(schema="Statement", reply=lambda request: {"theorem": shift(amount(r"Adding (\d+)", request))})
-    server.on(schema="Draft", reply=lambda request: {"body": shift_proof(amount(r"= n \+ (\d+)", request))})
+    server.on(schema="Draft", reply=lambda request: {"body": shift_proof(amount(r"= (\d+) \+ n", request))})
     return agreeable(server)
 
 

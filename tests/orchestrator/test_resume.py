@@ -10,7 +10,7 @@ import pytest
 
 from agentic_research.storage.runs import Run, default_store
 from tests.scripted import Hang
-from tests.story import IDEA, REFINED, ROOT, finish, one_refinement
+from tests.story import IDEA, REFINED, finish, one_refinement, shift
 
 pytestmark = pytest.mark.anyio
 
@@ -52,7 +52,7 @@ async def test_killed_in_every_stage(lean, stock_lean, server):
         (IDEA, "disproved"),
         (REFINED, "proved"),
     ]
-    assert result.results[1].formal == ROOT
+    assert result.results[1].formal == shift(1)
     stock_lean(result.results[1].certificate)
     with Run.open(default_store(), folder.name) as run:
         calls = run.journal.calls()

@@ -15,6 +15,7 @@ from tests.story import (
     IDEA,
     REFINED,
     ROOT,
+    ROOT_PROOF,
     agreeable,
     asked,
     finish,
@@ -60,7 +61,7 @@ async def test_prose_goes_through_every_stage(lean, stock_lean, server):
     assert sum("What the blind reader saw." in text for text in asked(server, "Opinion")) == 2
     assert f"k = {original.witness['k']}" in asked(server, "Refinement")[0]
     [proving] = asked(server, "Draft")
-    assert ROOT in proving and "Odd k fails." in proving and "false at" in proving
+    assert shift(1) in proving and "Odd k fails." in proving and "false at" in proving
 
 
 @pytest.mark.parametrize(("count", "most"), [(1, 10), (5, 40)])
@@ -149,7 +150,7 @@ async def test_the_user_edits_drops_and_objects_once(lean, server):
         async def confirm(self, outcome):
             self.questions += 1
             assert outcome.reading == "What the blind reader saw."
-            return None if "n + 8" in outcome.formal else "I meant eight."
+            return None if "8 + n" in outcome.formal else "I meant eight."
 
     server.on("I meant eight.", schema="Statement", reply={"theorem": shift(4)})
     user = Picky()
@@ -161,7 +162,9 @@ async def test_the_user_edits_drops_and_objects_once(lean, server):
 
 
 async def test_later_runs_reuse_proofs_and_skip_dead_ends(lean, stock_lean, server):
-    await perform(lean, "research", IDEA, one_refinement(server))
+    server.on(f"<theorem>\n{ROOT}", schema="Draft", reply={"body": ROOT_PROOF})
+    await perform(lean, "research", IDEA, one_refinement(server), max_refinements=0)
+    await perform(lean, "prove", ROOT, server)
     calls = len(server.requests)
     assert wanted(await perform(lean, "prove", ROOT, server))
     assert len(server.requests) == calls

@@ -1,9 +1,1 @@
-import pytest
-
-from tests.scripted import Scripted
-
-
-@pytest.fixture
-def server():
-    with Scripted() as scripted:
-        yield scripted
+from tests.story import server  # noqa: F401

@@ -7,7 +7,7 @@ from tests.story import ROOT, ROOT_PROOF, agreeable, asked, perform, shift, shif
 
 pytestmark = pytest.mark.anyio
 
-BOTH = "theorem both : (∃ f : Nat → Nat, ∀ n, f (f n) = n + 2) ∧ ∃ f : Nat → Nat, ∀ n, f (f n) = n + 4"
+BOTH = "theorem both : (∃ f : Nat → Nat, ∀ n, f (f n) = 2 + n) ∧ ∃ f : Nat → Nat, ∀ n, f (f n) = 4 + n"
 
 
 def breakdown(body, *theorems, citation=""):
@@ -89,7 +89,7 @@ async def test_cited_results_make_a_verdict_conditional(lean, stock_lean, server
     [
         ("theorem cited (n : Nat) : n < 3", "false at"),
         (shift(1, "cited"), "restates"),
-        ("theorem cited : (∃ g : Nat → Nat, ∀ m, g (g m) = m + 2) ∧ 1 = 1", "restates"),
+        ("theorem cited : (∃ g : Nat → Nat, ∀ m, g (g m) = 2 + m) ∧ 1 = 1", "restates"),
         (shift(7, "cited"), "Nobody published that."),
     ],
 )
