@@ -1,12 +1,13 @@
 """Tell what the user's text is: the prover's source, notation or prose."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agentic_research.models.errors import BadInput, NotSource
 from agentic_research.models.inquiry import Conjecture
-from agentic_research.models.proof import Claim
+from agentic_research.models.proof import Claim, Proof
 from agentic_research.orchestrator.machine import Stage, within
 from agentic_research.orchestrator.thread import Idea, Thread
 from agentic_research.provers.backend import Cursor
@@ -40,7 +41,8 @@ async def intake(bench: Bench) -> tuple[Thread, list[str]]:
     else:
         if claim is None:
             return Idea("0", Conjecture(statement=request.text), definitions=request.text), []
-        return Thread("0", Conjecture(statement=claim.statement.strip(), claim=claim), first), []
+        own = Conjecture(statement=claim.statement.strip(), claim=claim, hint=await _own_proof(bench, claim))
+        return Thread("0", own, first), []
     reading = await _read(bench, text)
     if reading is None:
         return (Idea if open_ended else Thread)("0", Conjecture(statement=text)), []
@@ -74,6 +76,14 @@ async def _freeze(bench: Bench, open_ended: bool) -> Claim | None:
             return None
         raise
     return None if open_ended and request.path and await _finished(bench) else claim
+
+
+async def _own_proof(bench: Bench, claim: Claim) -> Proof | None:
+    """Give the proof that a theorem already has in its file, which may be one that no search would find."""
+    if bench.run.request.path:
+        with suppress(BadInput):
+            return (await cursor(bench).theorem(claim.name))[1]
+    return None
 
 
 async def _finished(bench: Bench) -> bool:

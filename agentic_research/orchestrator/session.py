@@ -1,7 +1,6 @@
 """One run, from the user's text to its result. Resuming is running again: the journal replays the past."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -107,7 +106,7 @@ class Session:
             cost_usd=spend.cost_usd if spend else 0.0,
             cost_unconfirmed_usd=spend.unconfirmed_usd if spend else 0.0,
             model_calls=spend.calls if spend else 0,
-            seconds=time.monotonic() - bench.start,
+            seconds=bench.clock.elapsed,
             results=tuple(thread.outcome for thread in threads if not isinstance(thread, Idea)),
             notes=(*self.notes, *found, *why),
             edited=self.file.cursor.text if self.file and self.file.cursor.text != request.text else None,

@@ -81,7 +81,7 @@ class Steps:
         return "proposed" if found else "exhausted"
 
     async def translate(self, bench: Bench, thread: Thread) -> str:
-        name = "claim" if thread.key == "0" else f"conjecture_{thread.key.split('.')[0]}"
+        name = "claim" if (line := thread.key.split(".")[0]) == "0" else f"conjecture_{line}"
         try:
             thread.formal = await translate(
                 bench, thread.conjecture, name + "_repaired" * bool(thread.parent)

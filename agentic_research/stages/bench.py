@@ -27,8 +27,8 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 BEFORE_PAYING = 10.0
 """The most seconds that a free search gets when a model is at hand."""
-UNAIDED = 26.0
-"""The seconds for a whole command with no model, which leaves room for start-up within 30."""
+UNAIDED = 23.0
+"""The seconds for all of a command's searches with no model, so that it ends within 30."""
 UNKNOWN_NAME = re.compile(r"(?:unknown|undefined) \w+:? [`'\"‘]([^\s`\"’]+)[`'\"’]", re.IGNORECASE)
 
 
@@ -61,6 +61,24 @@ async def together(jobs: Iterable[Awaitable[T]]) -> list[T]:
     return results
 
 
+class Clock:
+    """The time that a run has taken in this process."""
+
+    def __init__(self) -> None:
+        self._start = time.monotonic()
+        self._first_search: float | None = None
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._start
+
+    @property
+    def searching(self) -> float:
+        """The seconds since the first search asked, so that a slow import or a pause costs it nothing."""
+        self._first_search = self._first_search or time.monotonic()
+        return time.monotonic() - self._first_search
+
+
 @dataclass(frozen=True)
 class Bench:
     """Whatever is done through a bench is journaled under its `key`, so it is done once."""
@@ -70,7 +88,7 @@ class Bench:
     model: "Model | None"
     memory: Memory
     key: str = ""
-    start: float = field(default_factory=time.monotonic)
+    clock: Clock = field(default_factory=Clock)
 
     @property
     def settings(self) -> Settings:
@@ -85,9 +103,10 @@ class Bench:
         timeout = self.settings.timeout
         if self.model:
             return min(most, BEFORE_PAYING, timeout / 5)
-        horizon = timeout if self.settings.timeout_stated else min(timeout, UNAIDED)
-        for_the_gate = min(3.0, horizon / 8)
-        left = horizon - for_the_gate - (time.monotonic() - self.start)
+        for_the_gate = min(3.0, timeout / 8)
+        left = timeout - for_the_gate - self.clock.elapsed
+        if not self.settings.timeout_stated:
+            left = min(left, UNAIDED - self.clock.searching)
         return max(0.0, min(most, left * 2 / (rivals + 1)))
 
     async def step(self, name: str, kind: Any, compute: Callable[[], Awaitable[T]]) -> T:

@@ -6,7 +6,7 @@ import pytest
 
 from agentic_research.models.errors import BadInput
 from agentic_research.orchestrator.session import wanted
-from tests.story import perform, shift
+from tests.story import perform, shift, shift_proof
 
 pytestmark = pytest.mark.anyio
 
@@ -88,3 +88,13 @@ async def test_a_file_has_its_proofs_put_in_place(lean):
     assert any("false at a = " in note for note in result.results[3].notes) and not wanted(result)
     only = await perform(lean, "prove", path, theorem="parts")
     assert wanted(only) and only.edited.count("sorry") == 3
+
+
+@pytest.mark.parametrize(
+    "text", [f"{shift(1)} := {shift_proof(1)}", "theorem t (n : Nat) : n ≤ n", "n + 1 > n"]
+)
+async def test_a_file_may_hold_a_finished_proof_a_bare_statement_or_notation(lean, text):
+    path = Path("Work.lean")
+    path.write_text(f"{text}\n")
+    result = await perform(lean, "prove", path)
+    assert wanted(result) and result.edited is None
