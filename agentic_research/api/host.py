@@ -43,7 +43,7 @@ class Host:
     ) -> "ProverBackend":
         from agentic_research.provers import registry
 
-        key = (name, project or near)
+        key = (name, registry.project_root(name, project, near))
         async with self._opening:
             if key not in self._provers:
                 self._provers[key] = await registry.open_prover(name, project, near, consent)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from agentic_research.llm.breaker import Breaker
-from agentic_research.llm.meter import AllowanceExhausted, Cap, Meter
+from agentic_research.llm.meter import Cap, Meter
 from agentic_research.llm.providers import catalog
 from agentic_research.llm.wire import Failure, Prompt, Provider, Reply
 from agentic_research.models.errors import BudgetExhausted, Halted, ResearchError, Unavailable
@@ -21,8 +21,6 @@ from agentic_research.storage.journal import Journal
 
 if TYPE_CHECKING:
     from jinja2 import Environment
-
-__all__ = ["AllowanceExhausted", "BudgetExhausted", "Halted", "Model", "Unavailable", "Unreadable"]
 
 Answer = TypeVar("Answer", bound=BaseModel)
 

@@ -121,7 +121,7 @@ def session(store: Path, session_id: str) -> Session:
             model_calls=spend.calls,
             stages=tuple(journal.stages().items()),
             results=result.results if result else (),
-            certificates=tuple(sorted(map(str, folder.glob("certificates/[!.]*")))),
+            certificates=tuple(sorted(map(str, folder.glob("certificates/**/[!.]*.*")))),
             notes=result.notes if result else (),
         )
 
