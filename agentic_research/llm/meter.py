@@ -20,20 +20,11 @@ FEWEST_TOKENS = 1024
 """A call is not shrunk below this, since so short an answer is unlikely to be whole."""
 
 
-class AllowanceExhausted(BudgetExhausted):
-    """A part of the run has used its share. The run itself may have money left."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(f"The share of the budget for {name} is used up.")
-        self.name = name
-
-
 class Cap:
     """A limit on some calls: those of a run, of a named part of it, or of many runs."""
 
-    def __init__(self, usd: float, name: str | None = None) -> None:
+    def __init__(self, usd: float) -> None:
         self.usd = usd
-        self.name = name
         self.booked = 0.0
         self.flying: dict[asyncio.Future[None], float] = {}
         """The reservation of each call in flight, under a future that ends with the call."""
@@ -43,8 +34,6 @@ class Cap:
         return max(0.0, self.usd - self.booked - sum(self.flying.values()))
 
     def exhausted(self, need: float) -> BudgetExhausted:
-        if self.name is not None:
-            return AllowanceExhausted(self.name)
         return BudgetExhausted(
             f"The next model call may cost ${need:.2f}, "
             f"and ${self.room:.2f} of the ${self.usd:.2f} budget is left."
@@ -74,7 +63,7 @@ class Meter:
     @contextmanager
     def allowance(self, name: str, usd: float) -> Iterator[None]:
         """Cap the calls made in this scope. Scopes of one name share what they have spent."""
-        cap = self._named.setdefault(name, Cap(usd, name))
+        cap = self._named.setdefault(name, Cap(usd))
         cap.usd = usd
         token = self._allowances.set(tuple(dict.fromkeys((*self._allowances.get(), cap))))
         try:

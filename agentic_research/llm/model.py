@@ -70,7 +70,7 @@ class Model:
         return self._meter.spend
 
     def allowance(self, name: str, usd: float) -> AbstractContextManager[None]:
-        """Cap the calls made in a scope, replayed ones included. Past it they raise `AllowanceExhausted`."""
+        """Cap the calls made in a scope, replayed ones included. Past it they raise `BudgetExhausted`."""
         return self._meter.allowance(name, usd)
 
     async def ask(

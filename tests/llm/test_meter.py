@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from agentic_research.llm.meter import AllowanceExhausted, Cap
+from agentic_research.llm.meter import Cap
 from agentic_research.llm.prices import Price
 from agentic_research.models.errors import BudgetExhausted, Halted, Unavailable
 from agentic_research.models.request import Settings
@@ -115,12 +115,12 @@ async def test_a_resumed_run_replays_by_step_with_its_spend(server, open_model):
 async def test_an_allowance_counts_replayed_calls_and_spares_the_rest(server, open_model):
     server.bill_maximum = True
     server.on(reply={"n": 1})
-    for model in (open_model, open_model):
-        model = model()
-        with model.allowance("first", 0.235), pytest.raises(AllowanceExhausted) as raised:
+    for _ in range(2):
+        model = open_model()
+        with model.allowance("first", 0.235), pytest.raises(BudgetExhausted):
             await ask(model, "a")
             await ask(model, "b")
-        assert raised.value.name == "first" and len(server.requests) == 1
+        assert len(server.requests) == 1
     assert await ask(model, "b") == 1
 
 

@@ -102,8 +102,8 @@ async def test_an_openai_compatible_server(chosen, open_model):
 
 async def test_an_answer_with_no_bill_is_kept_and_booked_at_its_reservation(chosen, open_model):
     chosen.on(reply=Text('{"n": 1}', usage={"input_tokens": None}))
-    for model in (open_model, open_model):
-        model = model(**LOCAL)
+    for _ in range(2):
+        model = open_model(**LOCAL)
         assert await ask(model) == 1
         assert model.spend.unconfirmed_usd > 0.016 and len(chosen.requests) == 1
 
