@@ -3,12 +3,13 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 from agentic_research.models.base import Frozen
-from agentic_research.models.formula import Domain, Formula, Node, apply
-from agentic_research.provers.conditions import Facts
+from agentic_research.models.formula import Domain, Formula, Node, apply, number
+from agentic_research.provers.conditions import Facts, shifted
 from agentic_research.symbolic.closed_forms import closed_form, size
 from agentic_research.symbolic.display import text
 from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown, Value
@@ -21,7 +22,7 @@ FITTED = 40
 SHOWN = 8
 FEWEST = 8
 """Fewer cases than this support no conjecture."""
-LONGEST_SHOWN = 10**30
+LONGEST_SHOWN = 10**40
 
 
 class Discovery(Frozen):
@@ -52,6 +53,8 @@ def discover(reading: Reading) -> Discovery:
         _is_open_ended(expression) or size(equation.conclusion.args[1]) < size(expression) - 2
     ):
         return Discovery(cases=(line,), conjectures=(equation,))
+    if series := next(_series(subject, table), None):
+        return Discovery(cases=(line,), conjectures=(series,))
     defined = subject.assuming(*_presupposed(subject, expression, table))
     found = [*_congruences(defined, table), *_bounds(defined, table)]
     return Discovery(cases=(line,), conjectures=tuple(found))
@@ -100,6 +103,39 @@ def equate(formula: Formula, expression: Node, table: Table) -> Formula | None:
     if max(wrong, default=0) > sorted(values)[2]:
         return None
     return equation.assuming(apply("ge", n, max(wrong) + 1)) if wrong else equation
+
+
+def _series(subject: Formula, table: Table) -> Iterator[Formula]:
+    """A sum with parameters cannot be fitted, but it may be an arithmetic or a geometric series."""
+    total = subject.conclusion
+    if total.op != "sum" or total.args[0].op != "number":
+        return
+    first, last, body = total.args
+    start, end, after = (body.substitute({total.name: at}) for at in (first, last, shifted(last, 1)))
+    forms = [apply("div", apply("mul", shifted(last, 1 - first.value), apply("add", start, end)), 2)]
+    for power in body.walk():
+        if power.op == "pow" and total.name in power.args[1].free() - power.args[0].free():
+            forms.append(apply("div", apply("sub", after, start), apply("sub", power.args[0], 1)))
+    for form in forms:
+        equation = subject.claiming(apply("eq", total, _plain(form)))
+        equation = equation.assuming(*Facts.of(subject).conditions(equation.conclusion))
+        evaluator = Evaluator(subject.recurrences, steps=150_000)
+        verdicts = [evaluator.verdict(equation, point) for point, _ in table]
+        if False not in verdicts and verdicts.count(True) >= FEWEST:
+            yield equation
+
+
+def _plain(node: Node) -> Node:
+    """Without the zeros and ones that putting in a first index leaves."""
+    node = replace(node, args=tuple(map(_plain, node.args)))
+    match node.op, node.args:
+        case "pow", (_, Node("number", value=0)):
+            return number(1)
+        case ("mul", (Node("number", value=0) as kept, _)) | ("add", (kept, Node("number", value=0))):
+            return kept
+        case (("pow" | "mul"), (kept, Node("number", value=1))) | ("mul", (Node("number", value=1), kept)):
+            return kept
+    return node
 
 
 def _congruences(subject: Formula, table: Table) -> Iterator[Formula]:

@@ -25,11 +25,11 @@ WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 
 
 class Undefined(Exception):
-    """An expression has no value at this point."""
+    """An expression has no value at this point. `why` may have `{}` for the expression's text."""
 
-    def __init__(self, node: Node, *, by_zero: bool = False) -> None:
+    def __init__(self, node: Node, why: str = "because {} has no value") -> None:
         self.node = node
-        self.by_zero = by_zero
+        self.why = why
 
 
 class Unknown(Exception):
@@ -146,7 +146,7 @@ class Evaluator:
         if node.op in OPERATORS:
             return OPERATORS[node.op](*args)
         if (node.op in ("div", "mod") and args[1] == 0) or (node.op == "pow" and args[0] == 0 > args[1]):
-            raise Undefined(node, by_zero=True)
+            raise Undefined(node, "by a division by zero")
         match node.op:
             case "div":
                 return Fraction(args[0], args[1])
@@ -154,7 +154,10 @@ class Evaluator:
                 return _power(args[0], int(args[1]))
             case "sqrt":
                 return _root(node, args[0])
-        if any(arg.denominator != 1 or (arg < 0 and node.op in LARGEST_ARGUMENT) for arg in args):
+        for part, value in zip(node.args, args, strict=True):
+            if value.denominator != 1:
+                raise Undefined(part, "because {} is not an integer")
+        if min(args) < 0 and node.op in LARGEST_ARGUMENT:
             raise Undefined(node)
         if node.op == "term":
             return self._term(node, int(args[0]))

@@ -86,7 +86,7 @@ class _Trial:
                 return f"fails only{self._at(false)}"
             return f"false{self._at(false)}"
         gap = self.gaps[0][1]
-        why = "by a division by zero" if gap.by_zero else f"because {text(gap.node)} has no value"
+        why = gap.why.format(text(gap.node))
         if false:
             return f"false{self._at(false)}; also fails {why}{self._at(undefined)}"
         return f"fails only {why}{self._at(undefined)}"

@@ -8,7 +8,7 @@ from agentic_research.models.formula import Domain, Formula, Node, apply, number
 from agentic_research.symbolic.exact import Evaluator, Point, Unknown, Value
 
 MAX_POINTS = 900
-LINE = 200
+LINE = 600
 """How many values a lone variable takes."""
 FRACTIONS = [Fraction(*pair) for pair in ((1, 2), (3, 2), (1, 10), (1, 3), (9, 10), (5, 2), (1, 4), (11, 10))]
 

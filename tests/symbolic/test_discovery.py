@@ -22,6 +22,7 @@ def conjectures(idea):
         ("prod(2k, k = 1..n)", "= 2^n·n!"),
         ("prod(1 - 1/k, k = 2..n)", "with n ≥ 1: prod(1 - 1/k, k = 2..n) = 1/n"),
         ("u(1) = 1, u(n+1) = u(n)/(1 + u(n))", "with n ≥ 1: u(n) = 1/n"),
+        ("sum(x^k, k = 1..n)", "with x ≠ 1: sum(x^k, k = 1..n) = (x^(n + 1) - x)/(x - 1)"),
         ("fib(n+1)^2 - fib(n) fib(n+2)", "= (-1)^n"),
         ("n(n+1)(n+2)(n+3)", ": 24 divides n(n + 1)(n + 2)(n + 3)"),
         ("a^3 b - a b^3", "for all a, b ∈ ℤ: 6 divides a^3·b - a·b^3"),

@@ -30,6 +30,8 @@ def settle(claim: Node, recurrences: list[Recurrence]) -> Formula:
     letters = [node.name for node in whole.walk() if node.op == "variable"]
     free = [name for name in dict.fromkeys([*named, *sorted(letters)]) if name in whole.free()]
     _check_scopes(whole, {*free, *(rule.name for rule in recurrences)}, 0)
+    for name in {node.name for node in whole.walk() if node.op == "term"}.intersection(letters):
+        raise Misread(f"`{name}` is used both as a sequence and as a number.")
     for name, (neighbour, meaning) in CONSTANTS.items():
         if name in free and name not in (*named, *stated) and neighbour not in free:
             raise Misread(f"`{name}` may be {meaning}, which is not in the notation.", prose=True)
@@ -46,7 +48,7 @@ def settle(claim: Node, recurrences: list[Recurrence]) -> Formula:
     domains |= {rule.name: rule.domain for rule in rules}
     indices = {node.name for node in whole.walk() if node.op in ("sum", "prod")}
     formula = Formula(
-        variables=tuple(variable(name, domains[name]) for name in free),
+        variables=tuple(variable(name, domains[name]) for name in sorted(free, key=domains.__getitem__)),
         hypotheses=tuple(dict.fromkeys(_typed(hypothesis, domains) for hypothesis in hypotheses)),
         conclusion=_typed(claim, domains),
         recurrences=tuple(rules),

@@ -3,7 +3,8 @@
 _SPELLINGS = {
     "SKIP": r"$|\(|\)|\[|\]|\left|\right|\big|\Big|\bigl|\bigr|\Bigl|\Bigr|\,|\;|\!|\:|\quad|\qquad|~|`|&"
     r"|\displaystyle|\limits|always|holds|is true",
-    "LINK forall": r"∀|\forall|forall|for all|for every|for each|for any|for any two|for any three|for|every|all|any",
+    "LINK forall": r"∀|\forall|forall|for all|for every|for each|for any"
+    "|for any two|for any three|for|every|all|any",
     "LINK exists": r"∃|\exists|exists|there exists|there exist|there is|there are|there exists a"
     r"|there exists an|there is a|there is an",
     "LINK none": r"∄|\nexists|there is no|there are no|there exists no|there exist no",
