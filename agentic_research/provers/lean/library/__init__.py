@@ -114,6 +114,9 @@ async def _matching(session: Session, header: str, index: Index, pattern: str, l
         opening = await session.opening(header, pattern, *names)
         return opening.then(f"\n#check ({pattern}\n)\n", trusted=False)
 
+    async def fitting(names: list[str], *needed: str) -> set[str]:
+        return set(await session.ask("matching", await text(*needed), names=names))
+
     among = (1 << index.size) - 1
     for feature in features(*await session.ask("pattern", await text())):
         among &= index.having(feature)
@@ -122,9 +125,11 @@ async def _matching(session: Session, header: str, index: Index, pattern: str, l
     for count in _CANDIDATES:
         if len(found) >= limit or not (batch := _first(index, ranking, count)):
             break
-        of_prelude = [name for name, kept, _ in batch if kept]
-        fitting = set(
-            await session.ask("matching", await text(*of_prelude), names=[each[0] for each in batch])
-        )
-        found += [each for each in batch if each[0] in fitting]
+        fits = await fitting([name for name, kept, _ in batch if not kept])
+        places = [place for place, (name, _, _) in enumerate(batch) if name in fits]
+        # The prelude has to be elaborated first, so only those of it that rank high enough are tried.
+        ahead = batch[: places[limit - 1]] if len(places) >= limit else batch
+        if of_prelude := [name for name, kept, _ in ahead if kept]:
+            fits |= await fitting(of_prelude, *of_prelude)
+        found += [each for each in batch if each[0] in fits]
     return found[:limit]
