@@ -60,9 +60,12 @@ async def set_up(
         if not consent(mathlib.QUESTION):
             raise Unavailable("Mathlib was not set up.")
         await mathlib.create()
+    from agentic_research.provers.lean.library import search
+
     session = await open_session(stated, near, consent)
     try:
-        await session.prove_alive()
+        # This shows that a worker runs, and builds the index that the first run would wait for.
+        await search(session, "add", "", 1)
     finally:
         await session.close()
     return await examine(stated, near)

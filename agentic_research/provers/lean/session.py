@@ -80,6 +80,7 @@ class Session:
         scratch = Path(self._scratch.name)
         readable = [self.toolchain.prefix, self._program.parent, *self.search_path]
         variables = {"LEAN_PATH": os.pathsep.join(map(str, self.search_path)), "HOME": str(scratch)}
+        variables["LEAN_BACKTRACE"] = "0"  # Tested code may panic thousands of times, and a trace is slow.
         command = confined([str(self._program), *arguments], scratch, readable)
         for _ in range(_RESENDS):
             try:
@@ -219,10 +220,6 @@ class Session:
             for worker, imports in pool.workers.items()
             if worker.alive
         }
-
-    async def prove_alive(self) -> None:
-        """Raise unless a worker starts and answers."""
-        await self.ask("outline", Text())
 
     async def close(self) -> None:
         for pool in (self.elaborators, self.hosts, self.judges):
