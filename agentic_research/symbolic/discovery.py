@@ -139,7 +139,7 @@ def _plain(node: Node) -> Node:
 
 
 def _congruences(subject: Formula, table: Table) -> Iterator[Formula]:
-    """The greatest modulus for all cases, then any greater one for odd or for even cases."""
+    """The greatest modulus for all cases, then any greater one from 1 on, or a greater divisor of odd cases."""
     expression = subject.conclusion
     real = {
         v.name: Node("variable", name=v.name, domain=Domain.INTEGER)
@@ -170,6 +170,8 @@ def _congruences(subject: Formula, table: Table) -> Iterator[Formula]:
         divisor = math.gcd(*(int(value) for _, value in rows))
         # Odd numbers are 1 modulo 2, so one more factor 2 for them is no news.
         if len(rows) >= FEWEST and best * (2 if hypotheses else 1) < modulus < LONGEST_SHOWN:
+            if hypotheses == [apply("odd", n)] and divisor != modulus:
+                continue
             best = modulus
             congruence = apply("congruent", expression, int(rows[0][1]) % modulus, modulus)
             claim = apply("divides", divisor, expression) if divisor == modulus else congruence

@@ -1,5 +1,6 @@
 """The points at which a formula is tried, smallest first."""
 
+import random
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice, product
@@ -31,6 +32,12 @@ def points(formula: Formula) -> list[Point]:
     grid = sorted(
         islice(product(*axes), 4 * MAX_POINTS), key=lambda values: [_size(values), *map(abs, values)]
     )
+    if count > 1:
+        # The grid is narrow in several variables, and alone it would suggest patterns that end at its edge.
+        rng = random.Random(0)
+        lines = [list(islice(_values(v.domain), 60)) for v in formula.variables]
+        scattered = (tuple(rng.choice(line) for line in lines) for _ in range(MAX_POINTS))
+        grid = list(dict.fromkeys([*grid, *scattered]))
     evaluator = Evaluator(formula.recurrences, steps=100_000)
     found: list[Point] = []
     for values in grid:

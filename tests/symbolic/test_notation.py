@@ -46,6 +46,7 @@ SPELLINGS = {
     "for all a ∈ ℤ where a is odd: there exists k ∈ ℤ such that a = 2k + 1": [
         "a = 2k+1 for some k if a is odd"
     ],
+    "for all n ∈ ℕ: gcd(n, 2n + 1) = 1": ["n and 2n + 1 are relatively prime"],
     "for all n ∈ ℕ: 2^(3^n) ≥ -n^2": ["2^3^n >= -n^2"],
     "b(1) = 2, b(n + 1) = b(n) + (n + 1); for all n ∈ ℕ with n ≥ 1: b(n) > n": [
         "b_1 = 2, b_n = b_{n-1} + n for n >= 2. Prove that b_n > n.",

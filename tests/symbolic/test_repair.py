@@ -10,6 +10,7 @@ from agentic_research.symbolic.repair import repair
         ("2^n > 2n + 1", "false at n = 0, 1 and 2", "with n ≥ 3:"),
         ("n! > 100^n", "false at n = 0, 1, 2", "with n ≥ 269:"),
         ("n/2 is even or n/2 is odd", "fails only because n/2 is not an integer", "where n is even:"),
+        ("if a | bc then a | b or a | c", "false at (a, b, c) = (4, 2, 2)", "and a is prime:"),
         ("n^2 > 0", "fails only at n = 0", "with n ≥ 1:"),
         ("0/x = 0", "fails only by a division by zero at x = 0", "with x ≠ 0:"),
         ("(x^2 - 1)/(x - 1) = x + 1", "fails only by a division by zero at x = 1", "with x ≠ 1:"),

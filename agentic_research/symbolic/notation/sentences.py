@@ -70,7 +70,12 @@ def _proposition(tree: Branch) -> Node:
 def _parts(tree: Branch) -> list[Node]:
     match rule(tree), [] if isinstance(tree, Token) else tree.children:
         case "both", [a, _, b]:
-            return _parts(a) + _parts(b)
+            earlier = _parts(a)
+            # "2n + 1 and 3n + 1 are coprime" has two subjects.
+            if isinstance(b, Tree) and b.data == "predicate" and earlier[-1].op not in PROPOSITIONS:
+                subjects, relations = _qualified(b.children[0])
+                return earlier[:-1] + _predicate([earlier[-1], *subjects], b.children[1:]) + relations
+            return earlier + _parts(b)
         case "either", [
             Tree(data="chain") as a,
             _,
