@@ -29,6 +29,7 @@ MAX_MODULUS = 12
 SHOWN = 5
 NEARLY_ALL = 0.85
 """A condition that keeps this share of the true cases is a smaller change than any correction."""
+ORDERS: tuple[Operation, ...] = ("ne", "le", "ge", "lt", "gt")
 SIGNS: tuple[tuple[Operation, int], ...] = (("ne", 0), ("ge", 0), ("gt", 0), ("ge", 1), ("ge", 2))
 OTHER_COMPARISONS: dict[Operation, tuple[Operation, ...]] = {
     "lt": ("le", "gt", "ge"),
@@ -114,21 +115,30 @@ class _Trial:
     def _conditions(self) -> list[tuple[float, Repair]]:
         """Hypotheses that exclude every failure, each with the share of true cases that it keeps."""
         facts = Facts.of(self.formula)
-        relations = [self.formula.conclusion, *self.formula.conclusion.parts("and")] if self.gaps else []
-        needs = list(dict.fromkeys(c for r in relations if r.op in RELATIONS for c in facts.conditions(r)))
+        claim = self.formula.conclusion
+        relations = [node for node in claim.walk() if node.op in RELATIONS and node.free() <= claim.free()]
+        needs = list(dict.fromkeys(need for node in relations for need in facts.conditions(node)))
         simple = list(self._side_conditions())
-        options = [*simple, needs, *([*needs, *each] for each in simple)] if needs else simple
-        found = []
+        options = [*simple, needs, *([*needs, *each] for each in simple)] if needs and self.gaps else simple
+        keeping = []
         for option in options:
-            if any(self._meets(option, point) is not False for point in self.failed):
-                continue
-            kept = sum(bool(self._meets(option, point)) for point in self.held)
-            if kept >= FEWEST and self.formula.conclusion not in option:
+            if claim not in option and all(self._meets(option, point) is False for point in self.failed):
+                kept = {at for at, point in enumerate(self.held) if self._meets(option, point)}
+                keeping += [(kept, option)] if len(kept) >= FEWEST else []
+        found = []
+        covered: set[int] = set()
+        # Among conditions that keep about as much, the simpler ones came first, and stay first.
+        for kept, option in sorted(keeping, key=lambda pair: -round(len(pair[0]) / len(self.held), 1)):
+            if len(kept - covered) >= FEWEST:
+                covered |= kept
                 change = f"assume {' and '.join(map(text, option))}"
                 found.append(
-                    (kept / len(self.held), Repair(formula=self.formula.assuming(*option), change=change))
+                    (
+                        len(kept) / len(self.held),
+                        Repair(formula=self.formula.assuming(*option), change=change),
+                    )
                 )
-        return sorted(found, key=lambda pair: -round(pair[0], 1))
+        return found
 
     def _meets(self, conditions: list[Node], point: Point) -> bool | None:
         try:
@@ -147,7 +157,7 @@ class _Trial:
         if variables[1:]:
             yield from ([apply(op, v, bound) for v in variables] for op, bound in SIGNS)
         for a, b in combinations(variables, 2):
-            yield from ([apply(op, a, b)] for op in COMPARISONS if op != "eq")
+            yield from ([apply(op, a, b)] for op in ORDERS)
         for a, b in combinations(whole, 2):
             yield [apply("eq", apply("gcd", a, b), 1)]
         for v in whole:
