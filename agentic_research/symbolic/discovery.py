@@ -139,7 +139,7 @@ def _plain(node: Node) -> Node:
 
 
 def _congruences(subject: Formula, table: Table) -> Iterator[Formula]:
-    """The greatest modulus for all cases, then any greater one from 1 on, or a greater divisor of odd cases."""
+    """The greatest modulus of all cases, then any greater one from 1 on, or for odd cases."""
     expression = subject.conclusion
     real = {
         v.name: Node("variable", name=v.name, domain=Domain.INTEGER)
