@@ -49,3 +49,19 @@ theorem Nat.factorial_le {m n : Nat} (h : m ≤ n) : Nat.factorial m ≤ Nat.fac
   induction h with
   | refl => exact Nat.le_refl _
   | step _ ih => exact Nat.le_trans ih (Nat.le_mul_of_pos_left _ (Nat.succ_pos _))
+
+-- provides: Nat.unroll_period
+/-- A recurrence that comes back to its first state repeats. -/
+theorem Nat.unroll_period {α : Type} {first : α} {next : α → α} (p n : Nat)
+    (period : Nat.unroll first (fun _ => next) p = first := by decide +kernel) :
+    Nat.unroll first (fun _ => next) n = Nat.unroll first (fun _ => next) (n % p) := by
+  have step (k : Nat) : Nat.unroll first (fun _ => next) (k + 1) = next (Nat.unroll first (fun _ => next) k) := by
+    simp [Nat.unroll, List.range_succ]
+  have shift (k : Nat) : Nat.unroll first (fun _ => next) (p + k) = Nat.unroll first (fun _ => next) k := by
+    induction k with
+    | zero => exact period
+    | succ k ih => rw [← Nat.add_assoc, step, step, ih]
+  conv => lhs; rw [← Nat.div_add_mod n p]
+  induction n / p with
+  | zero => simp
+  | succ q ih => rw [Nat.mul_succ, Nat.add_comm _ p, Nat.add_assoc, shift, ih]

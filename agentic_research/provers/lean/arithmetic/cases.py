@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agentic_research.provers.lean.arithmetic.goals import Goal, Step, split
+from agentic_research.provers.lean.arithmetic.goals import Goal, Step, only_bounds, split
 from agentic_research.provers.lean.arithmetic.inequalities import refutation
 from agentic_research.provers.lean.arithmetic.polynomials import difference
 from agentic_research.provers.lean.arithmetic.terms import (
@@ -55,15 +55,6 @@ def _decidable(statement: Term, variables: Sequence[Term]) -> bool:
     return not quantified and statement.names() <= {x.name for x in variables}
 
 
-def _only_bounds(h: Term) -> bool:
-    h = h.args[0] if h.op == "¬" else h
-    return (
-        h.op in ORDERS
-        and difference(h).degree == 1
-        and [a.term.is_variable for a in difference(h).atoms] == [True]
-    )
-
-
 def enumerate_all(goal: Goal) -> Iterator[Step]:
     """Let the kernel check every value of the bounded variables."""
     ranges = _ranges(goal)
@@ -73,7 +64,7 @@ def enumerate_all(goal: Goal) -> Iterator[Step]:
         return
     names = {x.name for x in ranges}
     related = {name: h for name, h in goal.hypotheses.items() if h.names() & names}
-    kept = {name: h for name, h in related.items() if _decidable(h, list(ranges)) and not _only_bounds(h)}
+    kept = {name: h for name, h in related.items() if _decidable(h, list(ranges)) and not only_bounds(h)}
     points: list[dict[str, int]] = [{}]
     for x, values in ranges.items():
         extended = ({**point, x.name: k} for point in points for k in values)

@@ -3,17 +3,36 @@
 import itertools
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 
 from agentic_research.provers.lean.arithmetic.cases import by_evaluation
-from agentic_research.provers.lean.arithmetic.goals import Goal, Step
-from agentic_research.provers.lean.arithmetic.polynomials import ONE, Polynomial, difference, expand
+from agentic_research.provers.lean.arithmetic.goals import Goal, Step, split
+from agentic_research.provers.lean.arithmetic.polynomials import (
+    ONE,
+    Polynomial,
+    cancel,
+    difference,
+    divide,
+    expand,
+    product,
+)
 from agentic_research.provers.lean.arithmetic.simplex import cofactors
-from agentic_research.provers.lean.arithmetic.terms import INT, NAT, WHOLE, Term, apply, either, variable
+from agentic_research.provers.lean.arithmetic.terms import (
+    INT,
+    NAT,
+    WHOLE,
+    Term,
+    apply,
+    cast,
+    either,
+    number,
+    variable,
+)
 from agentic_research.provers.lean.arithmetic.values import value
 
 _LARGEST = 4_000_000
 _MOST_DIVISORS = 64
+_HIGHEST_FACTORED = 10
+_SLOPES = ((1, -1), (1, 1), (1, 2), (2, 1), (1, -2), (2, -1), (1, 3), (3, 1))
 
 
 def _equations(goal: Goal) -> list[Polynomial]:
@@ -25,30 +44,39 @@ def _in_integers(name: str, divisibility: Term) -> str:
 
 
 def known_facts(goal: Goal) -> Iterator[str]:
-    """What any proof about a prime, a least common multiple or a square root starts from."""
+    """What any proof about a prime, a least common multiple or a remainder by an unknown starts from."""
     for name, h in goal.hypotheses.items():
-        if h.op == "Nat.Prime" and not goal.evident(fact := apply("≤", 2, h.args[0])):
+        if h.op == "Nat.Prime" and h.names() and not goal.evident(fact := apply("≤", 2, h.args[0])):
             yield f"have {goal.name('two_le')} : {fact} := Nat.Prime.two_le {name}"
-    for term in goal.parts("Nat.lcm"):
-        fact = apply("=", apply("*", term._replace(op="Nat.gcd"), term), apply("*", *term.args))
-        if term.names() and not goal.evident(fact):
-            yield f"have {goal.name('product')} : {fact} := Nat.gcd_mul_lcm _ _"
+        if h.op == "=" and h.args[0].op == "%" and h.args[0].args[1].names() and not h.args[1].names():
+            a, d, r = (cast(term, INT) for term in (*h.args[0].args, h.args[1]))
+            if not goal.evident(fact := apply("∣", d, apply("-", a, r))):
+                rule = f"Int.dvd_self_sub_of_emod_eq {name if h.args[1].type == INT else f'(congrArg Int.ofNat {name})'}"
+                yield f"have {goal.name('divides')} : {fact} := {rule}"
+    for term in (term for term in goal.parts("Nat.lcm") if term.names()):
+        both, gcd = apply("*", *term.args), term._replace(op="Nat.gcd")
+        factors = ([*(number(k, NAT) for k in goal.values_of(t)), t][0] for t in (gcd, term))
+        if not any(h.op == "=" and h.args[0] == both for h in goal.hypotheses.values()):
+            proof = f"by have := Nat.gcd_mul_lcm {' '.join(a.operand for a in term.args)}; grind"
+            yield f"have {goal.name('product')} : {apply('=', both, apply('*', *factors))} := {proof}"
 
 
 def name_gcd(goal: Goal) -> Iterator[Step]:
     """Keep of a greatest common divisor only that it divides both numbers."""
-    for term in (term for term in goal.parts("Nat.gcd", "Int.gcd") if term.names()):
+    for term in (
+        term for term in goal.parts("Nat.gcd", "Int.gcd") if term.names() and not goal.values_of(term)
+    ):
         arguments = " ".join(argument.operand for argument in term.args)
         lines = [
             f"have {goal.name(f'dvd_{side}')} := {term.op}_dvd_{side} {arguments}"
             for side in ("left", "right")
         ]
-        yield Step("\n".join([*lines, f"generalize {term} = {goal.name('g')} at *"]), cost=0)
+        yield Step("\n".join([*lines, f"generalize {term} = {goal.name('g')} at *"]))
 
 
 def quotient(goal: Goal) -> Iterator[Step]:
     """Find the quotient as a polynomial, given the equations and the quotients of the hypotheses."""
-    if goal.target.op != "∣" or goal.target.args[0].type not in WHOLE:
+    if goal.target.op != "∣" or goal.target.args[0].type not in WHOLE or not goal.target.args[0].names():
         return
     divisor, dividend = map(expand, goal.target.args)
     natural = (name for name, h in goal.hypotheses.items() if h.op == "=" and h.args[0].type == NAT)
@@ -57,12 +85,11 @@ def quotient(goal: Goal) -> Iterator[Step]:
     for (name, h), k in zip(multiples.items(), goal.fresh("k"), strict=False):
         lines.append(f"obtain ⟨{k}, {k}_eq⟩ := {_in_integers(name, h)}")
         generators.append(expand(h.args[1]) - expand(h.args[0]) * expand(variable(k, INT)))
-    if not divisor.degree:  # Over the rationals a constant divides anything, so it must stand for itself.
-        return
     least = max(polynomial.degree for polynomial in (dividend, divisor, *generators))
-    for degree, order in itertools.product(range(least, least + 3), (1, -1)):
-        found = cofactors(dividend, [divisor, *generators][::order], degree)
-        if found and (factor := found[::order][0]).denominator == 1:
+    quotients, remainder = divide(dividend, [*generators, divisor])
+    solved = (cofactors(dividend, [*generators, divisor], degree) for degree in range(least, least + 2))
+    for found in itertools.chain([] if remainder else [quotients], solved):
+        if found and (factor := found[-1]).denominator == 1:
             lift = "Int.natCast_dvd_natCast.1 " * (goal.target.args[0].type == NAT)
             yield Step("\n".join([*lines, f"exact {lift}⟨{factor.term(INT)}, by grind⟩"]))
             return
@@ -84,33 +111,56 @@ def _multiples(goal: Goal) -> Iterator[tuple[Term, int]]:
 
 
 def _factors(equation: Polynomial) -> Iterator[tuple[Polynomial, int]]:
-    """Linear factors of the equation once a constant is moved to its other side, with that constant."""
+    """Factors of the equation once a constant is moved to its other side, each with that constant."""
     atoms = [Polynomial({(atom,): 1}) for atom in equation.atoms]
-    if equation.degree < 2 or len(atoms) > 4:
+    if equation.degree < 2 or not 1 < len(atoms) <= 4:
         return
     candidates = list(atoms)
-    for top, c in equation.items():
-        for i, atom in enumerate(top):
-            shift = Fraction(equation.get(top[:i] + top[i + 1 :], 0), c)
-            candidates.append(Polynomial({(atom,): 1}) + shift if len(top) > 1 else ONE)
-            if top == (atom, atom, *top[2:]):
-                candidates.append(Polynomial({(atom,): 1}))
-    for x, y in itertools.combinations(atoms, 2):
-        candidates += [x * a + y * b for a, b in ((1, 1), (1, -1), (1, 2), (2, 1), (1, 3), (3, 1))]
-    for top, c in equation.items():  # In `x ^ 2 * (a * y + b) + …`, the factor is of higher degree.
-        for atom in set(top):
-            part = tuple(a for a in top if a == atom)
-            rest = Polynomial(
-                {
-                    tuple(a for a in m if a != atom): k
-                    for m, k in equation.items()
-                    if m.count(atom) == len(part)
-                }
-            )
-            candidates.append(rest if c > 0 else rest * -1)
-    for factor in {frozenset(p.primitive().items()): p.primitive() for p in candidates if p.degree}.values():
-        if found := cofactors(ONE, [factor, equation], equation.degree):
-            yield factor, math.lcm(*(part.denominator for part in found))
+    for atom in equation.atoms:  # The coefficient of an unknown's highest power, as in `x * (y + 1) + y`.
+        power = (atom,) * max(monomial.count(atom) for monomial in equation)
+        part = Polynomial({rest: c for m, c in equation.items() if (rest := cancel(m, power)) is not None})
+        candidates.append(part if part[max(part, key=len)] > 0 else part * -1)
+    for (x, y), (a, b) in itertools.product(itertools.combinations(atoms, 2), _SLOPES):
+        candidates.append(x * a + y * b)
+    for factor in (candidate.primitive() for candidate in candidates if candidate.degree):
+        (cofactor,), rest = divide(equation, [factor])
+        if rest and not rest.degree:
+            yield factor, abs(int(rest.constant * cofactor.denominator))
+
+
+def factor_primes(goal: Goal) -> Iterator[Step]:
+    """A prime that is a polynomial equals each of its factors that is not 1."""
+    for name, h in goal.hypotheses.items():
+        if h.op != "Nat.Prime":
+            continue
+        prime = h.args[0]
+        whole = expand(prime.args[0] if prime.op == "Int.toNat" else prime)
+        if whole.degree < 2 or whole.degree > _HIGHEST_FACTORED or len(factors := _factorised(whole)) < 2:
+            continue
+        f, g = factors[0].term(INT), product(factors[1:]).term(INT)
+        size = Term("Int.natAbs", NAT, (f,))
+        dividing = f"(Int.natAbs_dvd_natAbs.2 (show {apply('∣', f, cast(prime, INT))} from ⟨{g}, by grind⟩))"
+        options = [apply("=", f, x) for x in (1, -1, cast(prime, INT), Term("neg", INT, (cast(prime, INT),)))]
+        if not any(map(goal.evident, options)):
+            rule = f"Nat.Prime.eq_one_or_self_of_dvd {name} {size.operand} {dividing}"
+            yield split(goal, options, f"by\n  have := {rule}\n  omega")
+
+
+def _factorised(polynomial: Polynomial) -> list[Polynomial]:
+    """The irreducible factors, with repetition, and any constant one last."""
+    import sympy
+
+    atoms = polynomial.atoms
+    exponents = {tuple(map(monomial.count, atoms)): c for monomial, c in polynomial.items()}
+    content, factors = sympy.Poly.from_dict(exponents, sympy.symbols(f"x:{len(atoms)}")).factor_list()
+    found = [
+        Polynomial(
+            {tuple(a for a, k in zip(atoms, m, strict=True) for _ in range(k)): int(c) for m, c in f.terms()}
+        )
+        for f, times in factors
+        for _ in range(times)
+    ]
+    return found if content == 1 else [*found, ONE * int(content)]
 
 
 def divisor_cases(goal: Goal) -> Iterator[Step]:
@@ -124,16 +174,22 @@ def divisor_cases(goal: Goal) -> Iterator[Step]:
         low, high = goal.interval(d)
         signed = [*(-k for k in reversed(divisors)), *divisors]
         allowed = [k for k in signed if low <= k <= high] or signed[-1:]
-        if len(allowed) > _MOST_DIVISORS or low == high:
+        if len(allowed) > _MOST_DIVISORS or low == high or goal.values_of(d):
             continue
         x = variable(goal.name("d"), INT)
         listed = f"fun {x} => {either(apply('=', x, k) for k in signed)}"
         options = [apply("=", d, k) for k in allowed]
         pattern = " | ".join(["rfl" if d.is_variable else goal.name("factor")] * len(options))
-        proof = f"have := Int.divisor_cases {constant} {root} ({listed}) {_in_integers(name, h)} (by {by_evaluation(root)})"
+        check = f"{_in_integers(name, h)} (by {by_evaluation(root)})"
+        proof = f"have := Int.divisor_cases {constant} {root} ({listed}) {check}"
         yield Step(f"obtain {pattern} : {either(options)} := by\n  {proof}\n  omega", cost=0)
         return
     for d, constant in itertools.islice(_multiples(goal), 3):
         low, high = goal.interval(d)
-        if constant <= _LARGEST and low != high and not goal.evident(fact := apply("∣", d, constant)):
-            yield goal.have("divides", fact)
+        if (
+            constant <= _LARGEST
+            and low != high
+            and not goal.values_of(d)
+            and not goal.evident(fact := apply("∣", d, constant))
+        ):
+            yield goal.have("divides", fact, cost=0)

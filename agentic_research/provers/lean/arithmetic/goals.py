@@ -29,7 +29,7 @@ class Step:
     cases: tuple[str, ...] = ()
     """The alternatives of an `induction`."""
     cost: int = 1
-    """How much of the search's depth it uses."""
+    """How much of the search's depth it uses. A step that costs nothing loses nothing, so it is never undone."""
 
     @property
     def runnable(self) -> str:
@@ -47,6 +47,8 @@ class Goal:
     """Those of the functions that the user has defined, by the name of their theorem."""
     hidden: bool = False
     """Whether a variable or hypothesis cannot be named."""
+    inductive: bool = False
+    """Whether this is part of the step of an induction."""
 
     @classmethod
     def read(cls, sent: dict[str, Any]) -> Self:
@@ -68,6 +70,15 @@ class Goal:
         """The variables that occur and are numbers."""
         used = {name for statement in self.statements.values() for name in statement.names()}
         return [x for x in self.variables if x.name in used and x.type not in ("", "Prop", "Bool")]
+
+    @property
+    def definitions(self) -> list[str]:
+        return list(dict.fromkeys(name.rpartition(".")[0] for name in self.equations))
+
+    def values_of(self, term: Term) -> list[int]:
+        """The numbers that hypotheses say a term is equal to."""
+        equal = (h.args for h in self.hypotheses.values() if h.op == "=" and term in h.args)
+        return [k for sides in equal for side in sides if (k := value(side)) is not None]
 
     def fresh(self, stem: str) -> Iterator[str]:
         taken = {*self.hypotheses, *(x.name for x in self.variables)}
@@ -144,6 +155,10 @@ class Goal:
             low, high = _interval(difference(statement), self._bounds)
             if low >= (statement.op != "≤") or (statement.op == "≠" and high < 0):
                 return True
+        if statement.op == "≤" and statement.args[0].type == NAT:
+            known = (h for h in self.hypotheses.values() if h.op in ORDERS and h.args[0].type == NAT)
+            if any((difference(statement) - difference(h)).natural for h in known):
+                return True
         return statement in self.hypotheses.values() or value(statement) is True
 
 
@@ -164,3 +179,10 @@ def split(goal: Goal, options: Sequence[Term], proof: str, cost: int = 1) -> Ste
     fixes = all(o.op == "=" and o.args[0].is_variable and not o.args[1].names() for o in options)
     pattern = " | ".join(["rfl" if fixes else name] * len(options))
     return Step(f"obtain {pattern} : {' ∨ '.join(map(str, options))} := {proof}", cost=cost)
+
+
+def only_bounds(h: Term) -> bool:
+    """Whether a hypothesis just compares a variable with a number."""
+    h = h.args[0] if h.op == "¬" else h
+    linear = h.op in ORDERS and difference(h).degree == 1
+    return linear and [atom.term.is_variable for atom in difference(h).atoms] == [True]

@@ -11,8 +11,8 @@ from agentic_research.provers.lean.arithmetic.logic import by_contradiction
 from agentic_research.provers.lean.arithmetic.polynomials import (
     ONE,
     Atom,
-    Monomial,
     Polynomial,
+    cancel,
     difference,
     expand,
     monomials,
@@ -48,7 +48,7 @@ class Sign:
     """Whether this rests on the negation of the target."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Product:
     """Some signs times the square of `root`; or an equation times `root` itself."""
 
@@ -92,6 +92,14 @@ def _implied(goal: Goal, atom: Atom, kind: str) -> Iterator[Sign]:
             yield Sign(
                 x, order, f"{rule} (show {apply(order, 0, cast(base, kind))} by grind) {exponent.operand}"
             )
+        for other in goal.parts("^") if term.type == NAT else ():
+            if (
+                other.args[1] == exponent
+                and other.type == NAT
+                and goal.evident(apply("<", other.args[0], base))
+            ):
+                reason = f"Nat.pow_le_pow_left (show {apply('≤', other.args[0], base)} by omega) {exponent.operand}"
+                yield Sign(x - expand(other), "≤", reason)
     elif term.type == NAT and kind != INT:
         low = goal.interval(term)[0]
         yield Sign(
@@ -139,7 +147,7 @@ def _completed(polynomial: Polynomial) -> Iterator[Polynomial]:
             return
         leading = max(squares, key=len)
         half, c = leading[::2], polynomial[leading]
-        others = ((_quotient(m, half), Fraction(k, 2 * c)) for m, k in polynomial.items() if m != leading)
+        others = ((cancel(m, half), Fraction(k, 2 * c)) for m, k in polynomial.items() if m != leading)
         root = Polynomial.of(
             [(half, 1), *((m, k) for m, k in others if m is not None and len(m) <= len(half))]
         )
@@ -147,19 +155,10 @@ def _completed(polynomial: Polynomial) -> Iterator[Polynomial]:
         polynomial -= root * root * c
 
 
-def _quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
-    rest = list(monomial)
-    for atom in divisor:
-        if atom not in rest:
-            return None
-        rest.remove(atom)
-    return tuple(rest)
-
-
 def _roots(
     goal: Goal, signs: Sequence[Sign], atoms: Sequence[Atom], degree: int, kind: str
 ) -> list[Polynomial]:
-    """Polynomials whose squares may help: those in sight, and binomials that vanish where the target is tight."""
+    """What to square: bases in sight, and binomials that vanish where the target is tight."""
     roots = [
         expand(t.args[0]) for t in goal.parts("^") if value(t.args[1]) in (2, 4) and t.type in (kind, NAT)
     ]
@@ -170,7 +169,9 @@ def _roots(
         tight = apply("=", *goal.target.args)
         hypotheses = goal.hypotheses.values()
         zeros = (
-            p for p in points(goal.numbers, 700) if value(tight, p) and all(value(h, p) for h in hypotheses)
+            p
+            for p in points(goal.numbers, min(700, 16 ** len(goal.numbers)))
+            if value(tight, p) and all(value(h, p) for h in hypotheses)
         )
         for point in itertools.islice((p for p in zeros if all(p.values())), 2):
             ratios.append({i: value(m.term(kind), point) or 1 for i, m in enumerate(basis)})
@@ -244,16 +245,37 @@ def _hint(made: Product, kind: str) -> str | None:
     return f"have : {apply('<' if made.strict else '≤', 0, apply('*', *factors))} := {proof}"
 
 
+def _proofs(goal: Goal, extra: int, *, squares: bool) -> Iterator[Step]:
+    if found := refutation(goal, extra, squares=squares):
+        hints = {made: _hint(made, _ring(goal)) for made in found}
+        lines = [f"have := {sign.reason}" for made in found for sign in made.signs if sign.reason]
+        if any(sign.denies and (sign.reason or hints[made]) for made in found for sign in made.signs):
+            lines.insert(0, by_contradiction(goal))
+        yield Step("\n".join([*dict.fromkeys(lines), *filter(None, hints.values()), "grind"]))
+
+
+def _in_reach(goal: Goal) -> bool:
+    """Whether the target is an inequality, or the hypotheses may contradict each other."""
+    return goal.target.op in (*ORDERS, "False") or not goal.samples
+
+
 def products(goal: Goal) -> Iterator[Step]:
-    """Prove an inequality, or any goal whose hypotheses contradict each other."""
-    whole = _ring(goal) == INT
-    for extra, squares in [(0, False)] * whole + [(0, True)] + [(1, False)] * whole + [(1, True), (2, True)]:
-        if found := refutation(goal, extra, squares=squares):
-            lines = [f"have := {sign.reason}" for made in found for sign in made.signs if sign.reason]
-            lines += filter(None, (_hint(made, _ring(goal)) for made in found))
-            if any(s.denies and (s.reason or _hint(made, INT)) for made in found for s in made.signs):
-                lines.insert(0, by_contradiction(goal))
-            yield Step("\n".join([*dict.fromkeys(lines), "grind"]))
+    """Try products of low degree, at first only of what speaks of the target's own unknowns."""
+    if goal.target.op in ORDERS:
+        own = set(difference(goal.target).atoms)
+        near = {
+            n: h for n, h in goal.hypotheses.items() if h.op in ORDERS and own >= set(difference(h).atoms)
+        }
+        if any(h.op in (*ORDERS, "=") for name, h in goal.hypotheses.items() if name not in near):
+            yield from _proofs(replace(goal, hypotheses=near), 0, squares=True)
+    if _in_reach(goal):
+        for extra, squares in ((0, False), (0, True), (1, False)):
+            yield from _proofs(goal, extra, squares=squares)
+
+
+def higher_products(goal: Goal) -> Iterator[Step]:
+    for extra in (1, 2) if _in_reach(goal) else ():
+        yield from _proofs(goal, extra, squares=True)
 
 
 def compare(goal: Goal) -> Iterator[Step]:

@@ -3,10 +3,15 @@
 import itertools
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 
 from agentic_research.provers.lean.arithmetic.goals import Goal, Step
-from agentic_research.provers.lean.arithmetic.polynomials import ONE, Polynomial, difference, expand, product
+from agentic_research.provers.lean.arithmetic.polynomials import (
+    ONE,
+    Polynomial,
+    difference,
+    expand,
+    interpolate,
+)
 from agentic_research.provers.lean.arithmetic.terms import (
     FALSE,
     NAT,
@@ -32,17 +37,25 @@ def take_apart(goal: Goal) -> Iterator[str]:
         yield f"intro {goal.name(target.args[0].name)}"
     if target.op in ("→", "¬", "≠"):
         yield f"intro {goal.name('h')}"
+    proofs = {h: name for name, h in goal.hypotheses.items()}
     for name, h in goal.hypotheses.items():
-        if h.op == "∧":
+        if h.op == "→" and goal.evident(h.args[0]):
+            yield f"specialize {name} {proofs.get(h.args[0], '(by omega)')}"
+    for name, h in goal.hypotheses.items():
+        if h.op in ("∧", "↔"):
             yield f"obtain ⟨{name}, {goal.name(name + '_right')}⟩ := {name}"
         if h.op == "∃":
             yield f"obtain ⟨{goal.name(h.args[0].name)}, {name}⟩ := {name}"
-        if h.op == "→" and goal.evident(h.args[0]):
-            yield f"specialize {name} (by omega)"
         if h.op == "=":
             for x, other in (h.args, h.args[::-1]):
                 if x.is_variable and x.name not in other.names():
                     yield f"subst {name}"
+                    if x in goal.target.parts() and x == h.args[0]:  # `subst` fails on a huge power.
+                        yield f"rewrite [{name}]\nclear {name}"
+            if difference(h).degree == 1 and h.args[0].type in WHOLE and len(difference(h).atoms) == 1:
+                low, high = goal.interval(x := difference(h).atoms[0].term)
+                if x.is_variable and low == high:
+                    yield f"obtain rfl : {apply('=', x, int(low))} := by omega"
     for term in goal.parts("Even", "Odd"):
         yield f"rewrite [{term.args[0].type}.{term.op.lower()}_iff]{goal.at(term)}"
     for term in goal.parts("Nat.Coprime"):
@@ -59,16 +72,20 @@ def branch(goal: Goal) -> Iterator[Step]:
             return
         if h.op == "→" and h.args[0].op in ("≤", "<", "≠", "=") and goal.plausible(h.args[0]):
             yield goal.have("premise", h.args[0])
+        elif h.op == "→" and value(h.args[0]):
+            yield goal.have("premise", h.args[0], cost=0)
     if goal.target.op == "∨":
         yield from (Step(side) for side in ("left", "right"))
 
 
 def contradict(goal: Goal) -> Iterator[Step]:
     """Assume the opposite of an inequality where that bounds a variable."""
-    if goal.target.op in ("≤", "<"):
+    if goal.target.op in ("≤", "<") and goal.target.args[0].type in WHOLE:
         denied = goal.denied()
-        if any(denied.interval(x)[1] < goal.interval(x)[1] == math.inf for x in goal.numbers):
-            yield Step(by_contradiction(goal), cost=0)
+        terms = [x for x in goal.target.parts() if x.type in WHOLE and x.names()]
+        curved = difference(goal.target).degree > 1 and any(h.op == "=" for h in goal.hypotheses.values())
+        if curved or any(denied.interval(x)[1] < goal.interval(x)[1] == math.inf for x in terms):
+            yield Step(by_contradiction(goal))
 
 
 def by_contradiction(goal: Goal) -> str:
@@ -156,14 +173,7 @@ def _fitted(goal: Goal, x: Term, body: Term) -> Iterator[Term]:
     for n in range(_FITTED):
         tried = itertools.islice(small(NAT), _WITNESSES // 10)
         row.append(next((k for k in tried if value(body, {free[0].name: n, x.name: k})), None))
-    if None in row:
-        return
-    fitted, differences = Polynomial(), [k or 0 for k in row]
-    for order in range(_FITTED - 2):
-        falling = product(expand(free[0]) - i for i in range(order))
-        fitted += falling * Fraction(differences[0], math.factorial(order))
-        differences = [b - a for a, b in itertools.pairwise(differences)]
-    if not any(differences) and fitted.denominator == 1:
+    if (fitted := interpolate(free[0], row)) and fitted.denominator == 1:
         yield fitted.term(x.type)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Self
@@ -139,3 +139,45 @@ def expand(term: Term) -> Polynomial:
 def difference(relation: Term) -> Polynomial:
     """The right side less the left."""
     return expand(relation.args[1]) - expand(relation.args[0])
+
+
+def cancel(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    rest = list(monomial)
+    for atom in divisor:
+        if atom not in rest:
+            return None
+        rest.remove(atom)
+    return tuple(rest)
+
+
+def divide(dividend: Polynomial, divisors: Sequence[Polynomial]) -> tuple[list[Polynomial], Polynomial]:
+    """The quotients and the remainder of long division. It removes compound unknowns before variables."""
+    atoms = sorted({a for p in (dividend, *divisors) for a in p.atoms}, key=lambda a: (-len(a.term.args), a))
+
+    def leading(polynomial: Polynomial) -> Monomial:
+        return max(polynomial, key=lambda monomial: list(map(monomial.count, atoms)))
+
+    quotients, remainder = [Polynomial() for _ in divisors], Polynomial()
+    for _ in range(_MOST_TERMS):
+        if not dividend:
+            break
+        top = leading(dividend)
+        for i, divisor in enumerate(divisors):
+            if divisor and (rest := cancel(top, leading(divisor))) is not None:
+                factor = Polynomial({rest: Fraction(dividend[top]) / divisor[leading(divisor)]})
+                quotients[i], dividend = quotients[i] + factor, dividend - divisor * factor
+                break
+        else:
+            moved = Polynomial({top: dividend[top]})
+            remainder, dividend = remainder + moved, dividend - moved
+    return quotients, remainder + dividend
+
+
+def interpolate(x: Term, values: Sequence[Scalar | None]) -> Polynomial | None:
+    """The polynomial with these values at 0, 1, 2, …, if the last two of them only confirm it."""
+    row = [k for k in values if k is not None]
+    fitted = Polynomial()
+    for order in range(len(row) - 2 if len(row) == len(values) else 0):
+        fitted += product(expand(x) - i for i in range(order)) * Fraction(row[0], math.factorial(order))
+        row = [b - a for a, b in itertools.pairwise(row)]
+    return fitted if len(row) == 2 and not any(row) and None not in values else None

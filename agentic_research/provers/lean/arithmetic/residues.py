@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from agentic_research.provers.lean.arithmetic.cases import MOST_POINTS, by_evaluation, members
 from agentic_research.provers.lean.arithmetic.goals import Goal, Step, split
 from agentic_research.provers.lean.arithmetic.polynomials import difference
+from agentic_research.provers.lean.arithmetic.rewriting import exactness
 from agentic_research.provers.lean.arithmetic.terms import (
     INT,
     NAT,
@@ -21,6 +22,7 @@ from agentic_research.provers.lean.arithmetic.terms import (
 from agentic_research.provers.lean.arithmetic.values import prime_factors, value
 
 _CONNECTIVES = ("∧", "∨", "¬", "→", "↔", "False")
+_FINISHES = ("\nomega", "\ngrind")
 _OBSTRUCTIONS = (2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 19, 25, 27)
 """Moduli in which squares, cubes and other small powers take few values."""
 
@@ -67,7 +69,7 @@ class Reduction:
         if value(term) is not None or m == 1:
             return (term, "rfl") if m > 1 else (number(0, term.type), "(by omega)")
         if op == "-" and term.type == NAT:
-            if not self.goal.evident(apply("≤", args[1], args[0])):
+            if not self.goal.evident(exactness(term)):
                 raise Aperiodic
             (a, first), (b, second) = (self.modulo(argument, m) for argument in args)
             return apply("+", a, apply("*", m - 1, b)), f"(Nat.congruent_sub {m - 1} {first} {second})"
@@ -110,10 +112,12 @@ def residues(goal: Goal) -> Iterator[Step]:
         try:
             reduced = trial.statement(statement)
         except Aperiodic as failure:
-            if failure.threshold and (n := _only_variable(goal, failure.threshold)):
+            if failure.threshold and goal.plausible(failure.threshold):
+                yield goal.have("late", failure.threshold, cost=0)
+            elif failure.threshold and (n := _only_variable(goal, failure.threshold)):
                 least = next((k for k in range(20) if value(failure.threshold, {n.name: k})), 0)
-                yield split(goal, [apply("<", n, least), apply("≤", least, n)], "by omega", cost=0)
-                return
+                if goal.interval(n)[0] < least <= goal.interval(n)[1]:
+                    yield split(goal, [apply("<", n, least), apply("≤", least, n)], "by omega")
             continue
         if math.prod(trial.periods.values()) > MOST_POINTS:
             yield from _coprime_parts(goal) if name == "⊢" else ()
@@ -159,8 +163,8 @@ def _checked(goal: Goal, reduction: Reduction, statement: Term) -> Iterator[Step
     check = by_evaluation(sum(periods.values()))
     lines.append(f"have : {bound}{_named(statement, names)} := by {check}")
     lines += [f"specialize this{arguments}"] * bool(arguments)
-    for finish in ("omega", "grind"):
-        yield Step("\n".join([*lines, finish]))
+    for finish in _FINISHES:
+        yield Step("\n".join(lines) + finish)
 
 
 def _coprime_parts(goal: Goal) -> Iterator[Step]:
@@ -188,7 +192,7 @@ def obstruction(goal: Goal) -> Iterator[Step]:
             weakened = weakened.assuming(congruence)
             lines.append(f"have : {congruence} := congrArg (· % {m}) {name}")
         for step in residues(weakened):
-            if step.cost:
+            if step.tactic.endswith(_FINISHES):
                 yield Step("\n".join([*lines, step.tactic]))
 
 

@@ -1,11 +1,10 @@
 """Bring terms to forms in which ring arithmetic sees all that there is to them."""
 
-import itertools
 from collections.abc import Iterator
 
 from agentic_research.provers.lean.arithmetic.goals import Goal, Step, split
-from agentic_research.provers.lean.arithmetic.polynomials import Polynomial, difference, expand, product
-from agentic_research.provers.lean.arithmetic.terms import NAT, ORDERS, WHOLE, Term, apply, number, variable
+from agentic_research.provers.lean.arithmetic.polynomials import Polynomial, expand
+from agentic_research.provers.lean.arithmetic.terms import NAT, Term, apply, number, variable
 from agentic_research.provers.lean.arithmetic.values import prime_factors, value
 
 _SMALL_POWER = 40
@@ -13,6 +12,14 @@ _SMALL_POWER = 40
 
 def _subtractions(goal: Goal) -> list[Term]:
     return [term for term in goal.parts("-") if term.type == NAT and term.names()]
+
+
+def exactness(subtraction: Term) -> Term:
+    """That no subtraction in `a - b - …` is cut off at 0."""
+    a, b = subtraction.args
+    while a.op == "-":
+        a, b = a.args[0], apply("+", a.args[1], b)
+    return apply("≤", b, a)
 
 
 def exact_subtractions(goal: Goal) -> Iterator[str]:
@@ -32,20 +39,19 @@ def exact_subtractions(goal: Goal) -> Iterator[str]:
 
 def guard_subtractions(goal: Goal) -> Iterator[Step]:
     """Show that a subtraction of natural numbers is exact."""
-    for term in _subtractions(goal):
-        guard = apply("≤", *reversed(term.args))
-        if not goal.evident(guard) and goal.plausible(guard):
+    for term in reversed(_subtractions(goal)):
+        if not goal.evident(guard := exactness(term)) and goal.plausible(guard):
             yield goal.have("exact", guard, cost=0)
-            return
 
 
 def name_subtractions(goal: Goal) -> Iterator[Step]:
     """Replace a subtraction of natural numbers by a new variable, or by 0."""
     for term in _subtractions(goal)[:1]:
         a, b = term.args
-        if goal.evident(apply("≤", b, a)):
+        if goal.evident(apply("≤", b, a)) or goal.evident(exactness(term)):
             d = variable(goal.name("d"), NAT)
-            named = f"obtain ⟨{d}, {goal.name(f'{d}_eq')}⟩ : ∃ {d}, {a} = {apply('+', b, d)} := ⟨{term}, by omega⟩"
+            sum_ = apply("=", a, apply("+", b, d))
+            named = f"obtain ⟨{d}, {goal.name(f'{d}_eq')}⟩ : ∃ {d}, {sum_} := ⟨{term}, by omega⟩"
             yield Step(f"{named}\n{goal.rewrite(term, d, 'by omega')}", cost=0)
         elif goal.evident(apply("<", a, b)):
             yield Step(goal.rewrite(term, number(0, NAT), "by omega"), cost=0)
@@ -54,7 +60,7 @@ def name_subtractions(goal: Goal) -> Iterator[Step]:
 
 
 def expand_powers(goal: Goal) -> Iterator[Step]:
-    """Write powers with a variable exponent in terms of as few as possible, such as `2 ^ n` for `4 ^ (n + 1)`."""
+    """Express variable powers by as few as possible, such as `4 ^ (n + 1)` by `2 ^ n`."""
     powers = [term for term in goal.parts("^") if term.args[1].type == NAT and term.args[1].names()]
     lines = []
     for term in reversed(powers):
@@ -70,58 +76,15 @@ def expand_powers(goal: Goal) -> Iterator[Step]:
                 "*", apply("^", apply("^", base, n), number(k, NAT)), apply("^", base, number(c, NAT))
             )
             lines.append(goal.rewrite(term, new, f"pow_of_linear _ {k} _ {c}"))
-        elif len(factors) > 1 and any(other and other % p == 0 for other in others for p in factors):
+        elif len(factors) > 1 and any(
+            isinstance(other, int) and other % p == 0 for other in others for p in factors
+        ):
             a, b = number(factors[0], term.type), number(whole // factors[0], term.type)
             lines.append(
                 goal.rewrite(term, apply("*", apply("^", a, n), apply("^", b, n)), "pow_of_product _ _ _")
             )
     if lines:
         yield Step("\n".join(lines), cost=0)
-
-
-def clear_denominators(goal: Goal) -> Iterator[Step]:
-    """Find the sign of each denominator, and then multiply inequalities through."""
-    relations = {name: s for name, s in goal.statements.items() if s.op in (*ORDERS, "=", "≠")}
-    inverses = {
-        name: [atom for atom in difference(s).atoms if atom.term.op == "Inv.inv"]
-        for name, s in relations.items()
-        if s.args[0].type not in ("", *WHOLE)
-    }
-    known = {
-        str(sorted(difference(h).items())): (name, h) for name, h in goal.hypotheses.items() if h.op == "<"
-    }
-    proofs = {}
-    for atom in dict.fromkeys(itertools.chain(*inverses.values())):
-        d = atom.term.args[0]
-        if found := known.get(str(sorted(expand(d).items()))):
-            proofs[atom] = found[0] if found[1] == apply("<", 0, d) else "(by grind)"
-            continue
-        for sign in (apply("<", 0, d), apply("≠", d, 0)):
-            if goal.plausible(sign):
-                if sign not in goal.hypotheses.values():
-                    yield goal.have("denominator", sign, cost=0)
-                    return
-                break
-    for name, atoms in inverses.items():
-        relation, gap = relations[name], difference(relations[name])
-        if relation.op not in ORDERS or not atoms or not all(atom in proofs for atom in atoms):
-            continue
-        needed = [atom for atom in atoms for _ in range(max(monomial.count(atom) for monomial in gap))]
-        cleared = Polynomial()
-        for monomial, c in gap.items():
-            left = [expand(a.term.args[0]) for a in atoms for _ in range(needed.count(a) - monomial.count(a))]
-            cleared += product(left) * Polynomial({tuple(a for a in monomial if a not in atoms): c})
-        positive = proofs[needed[0]]
-        for atom in needed[1:]:
-            positive = f"(Lean.Grind.OrderedRing.mul_pos {positive} {proofs[atom]})"
-        terms = (
-            *relation.args,
-            apply("*", *(a.term.args[0] for a in needed)),
-            cleared.term(relation.args[0].type),
-        )
-        rule = f"({'le' if relation.op == '≤' else 'lt'}_iff_cleared {' '.join(t.operand for t in terms)} {positive})"
-        yield Step(f"refine {rule}.2 ?_" if name == "⊢" else f"replace {name} := {rule}.1 {name}", cost=0)
-        return
 
 
 def split_piecewise(goal: Goal) -> Iterator[Step]:

@@ -2,10 +2,10 @@
 
 import asyncio
 import itertools
-import textwrap
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from agentic_research.models.findings import Automation
 from agentic_research.models.proof import Claim, Proof
@@ -13,58 +13,72 @@ from agentic_research.provers.lean import claims
 from agentic_research.provers.lean.arithmetic import (
     cases,
     divisors,
+    fractions,
     inequalities,
     logic,
+    recurrences,
     residues,
     rewriting,
+    scripts,
     sequences,
 )
 from agentic_research.provers.lean.arithmetic.goals import Goal, Step
 from agentic_research.provers.lean.arithmetic.values import value
-from agentic_research.provers.lean.attempts import attempt
 from agentic_research.provers.lean.session import Session, milliseconds
 from agentic_research.provers.lean.worker import Failure
 
+T = TypeVar("T")
+Method = Callable[[Goal], Iterator[Step]]
+
 SIMPLIFICATIONS: tuple[Callable[[Goal], Iterator[str]], ...] = (
     logic.take_apart,
+    recurrences.substitute,
     rewriting.exact_subtractions,
+    sequences.known_values,
     sequences.unfold,
     divisors.known_facts,
 )
-"""The first of these that works is never taken back."""
+"""The first of these that works is the only step tried on a goal."""
 
-METHODS: tuple[Callable[[Goal], Iterator[Step]], ...] = (
+METHODS: tuple[Method, ...] = (
     logic.absurdity,
     cases.enumerate_all,
     residues.residues,
     logic.branch,
     logic.witnesses,
     logic.counter_instance,
+    recurrences.unroll,
     rewriting.guard_subtractions,
-    sequences.unroll,
-    sequences.instantiate,
+    sequences.closed_forms,
     sequences.induction,
-    rewriting.clear_denominators,
+    recurrences.instantiate,
+    fractions.clear_denominators,
+    fractions.to_integers,
     rewriting.expand_powers,
     divisors.name_gcd,
     divisors.quotient,
-    residues.prime_residues,
+    divisors.factor_primes,
     rewriting.name_subtractions,
     rewriting.split_piecewise,
     inequalities.products,
     residues.obstruction,
+    residues.prime_residues,
+    divisors.divisor_cases,
     logic.contradict,
     cases.bound,
-    divisors.divisor_cases,
     cases.each_value,
     inequalities.compare,
 )
+SLOW_METHODS: tuple[Method, ...] = (inequalities.higher_products,)
+"""These wait until the search has depth to spare."""
 
-_DEEPEST = 4
-_LONGEST_PATH = 30
+_DEEPEST = 5
+_LONGEST_PATH = 40
 _TACTIC_SECONDS = 1.0
 _HINTED_SECONDS = 4.0
-_POLISH_SECONDS = 0.4
+
+Branch = tuple[Step, list["Node"]]
+_PAUSE: Branch = (Step("skip"), [])
 
 
 @dataclass
@@ -74,8 +88,8 @@ class Node:
     goal: Goal
     path: tuple[tuple[Step, int], ...] = ()
     proof: str | None = None
-    branches: list[tuple[Step, list["Node"]]] = field(default_factory=list)
-    pending: AsyncIterator[tuple[Step, list["Node"]]] | None = None
+    branches: list[Branch] = field(default_factory=list)
+    pending: AsyncIterator[Branch] | None = None
     deeper: bool = False
     """Whether a greater depth would allow more to be tried."""
 
@@ -103,32 +117,47 @@ class Search:
             sent.append(str(failure))
         return [list(map(Goal.read, goals)) if isinstance(goals, list) else None for goals in sent]
 
-    async def take(self, node: Node, step: Step, seconds: float = _HINTED_SECONDS) -> list[Node] | None:
-        if any(
-            step.lemma == old.lemma if step.lemma else step == old and not step.tactic.startswith(_REPEATABLE)
-            for old, _ in node.path
+    async def take(self, node: Node, step: Step) -> list[Node] | None:
+        """The goals that a step leaves, unless it fails, goes round in a circle or leaves a false one."""
+        if step.lemma and (
+            step.lemma == node.goal.target or step.lemma in (old.lemma for old, _ in node.path)
         ):
             return None
-        goals = (await self.run(node.path, [step.runnable], seconds))[-1]
-        if goals is None or await asyncio.to_thread(any, (goal.false for goal in goals)):
+        goals = (await self.run(node.path, [step.runnable], _HINTED_SECONDS))[-1]
+        if goals is None or await self.think(any, (goal.false for goal in goals)):
             return None
-        return [Node(goal, (*node.path, (step, index))) for index, goal in enumerate(goals)]
+        if any(replace(goal, inductive=node.goal.inductive) == node.goal for goal in goals):
+            return None
+        children = []
+        for index, goal in enumerate(goals):
+            inductive = index > 0 if step.cases else node.goal.inductive and not (step.lemma and index == 0)
+            children.append(Node(replace(goal, inductive=inductive), (*node.path, (step, index))))
+        return children
 
-    async def expand(self, node: Node) -> AsyncIterator[tuple[Step, list[Node]]]:
+    async def think(self, work: Callable[..., T], *arguments: object) -> T:
+        """Compute off the event loop. Each computation is bounded, so one that is abandoned soon ends."""
+        return await asyncio.wait_for(asyncio.to_thread(work, *arguments), self.deadline - time.monotonic())
+
+    async def expand(self, node: Node) -> AsyncIterator[Branch]:
         """The steps that work on a goal, each with the goals that it leaves."""
         goal = node.goal
-        for tactic in (tactic for simplify in SIMPLIFICATIONS for tactic in simplify(goal)):
-            if (children := await self.take(node, step := Step(tactic, cost=0))) is not None:
-                yield step, children
-                return
-        tactics = list(_finishers(goal))
+        simplifications = (Step(tactic, cost=0) for simplify in SIMPLIFICATIONS for tactic in simplify(goal))
+        async for branch in self.branches(node, simplifications):
+            yield branch
+        tactics = await self.think(list, _finishers(goal))
         outcomes = await self.run(node.path, tactics, _TACTIC_SECONDS)
         if outcomes[-1] == []:
             yield Step(tactics[len(outcomes) - 1]), []
-        proposed = (step for method in METHODS for step in method(goal))
-        while proposal := await asyncio.to_thread(next, proposed, None):
-            if (children := await self.take(node, proposal)) is not None:
-                yield proposal, children
+        for methods in (METHODS, SLOW_METHODS):
+            async for branch in self.branches(node, (step for method in methods for step in method(goal))):
+                yield branch
+            if methods is METHODS:
+                yield _PAUSE
+
+    async def branches(self, node: Node, steps: Iterator[Step]) -> AsyncIterator[Branch]:
+        while step := await self.think(next, steps, None):
+            if (children := await self.take(node, step)) is not None:
+                yield step, children
 
     async def solve(self, node: Node, depth: int) -> bool:
         if node.proof or len(node.path) > _LONGEST_PATH:
@@ -139,86 +168,34 @@ class Search:
                 if (found := await anext(node.pending, None)) is None:
                     break
                 node.branches.append(found)
-            step, children = node.branches[index]
-            if children and step.cost > depth:
+            step, children = branch = node.branches[index]
+            if branch is _PAUSE and depth == 0:
                 node.deeper = True
+                break
+            if branch is _PAUSE or (children and step.cost > depth):
+                node.deeper |= step.cost > depth
                 continue
             for child in children:
                 if not await self.solve(child, depth - step.cost):
                     node.deeper |= child.deeper
                     break
             else:
-                node.proof = _script(step, [child.proof or "" for child in children])
+                node.proof = scripts.join(step, [child.proof or "" for child in children])
                 return True
+            if step.cost == 0 and (children[0].proof or not step.lemma):
+                break
         return False
-
-    async def polish(self, script: str) -> Proof | None:
-        """Check the script as a whole, and drop the lines that it can do without."""
-        lines = script.split("\n")
-        whole = await attempt(self.session, self.claim, [_proof(lines)], 2 * _HINTED_SECONDS)
-        if not whole[0].complete:
-            return None
-        end = min(self.deadline, time.monotonic() + _POLISH_SECONDS)
-        for index in reversed(range(len(lines) - 1)):
-            if (left := end - time.monotonic()) > 0 and lines[index].lstrip().startswith(_OPTIONAL):
-                block = itertools.takewhile(
-                    lambda line, i=index: _indent(line) > _indent(lines[i]), lines[index + 1 :]
-                )
-                shorter = lines[:index] + lines[index + 1 + len(list(block)) :]
-                if (await attempt(self.session, self.claim, [_proof(shorter)], left))[0].complete:
-                    lines = shorter
-        return _proof(lines)
-
-
-_REPEATABLE = (
-    "constructor",
-    "left",
-    "right",
-    "expose_names",
-    "obtain",
-    "subst",
-    "specialize",
-    "rewrite",
-    "intro",
-)
-_OPTIONAL = ("have ", "rewrite ", "obtain ", "specialize ", "subst ", "expose_names")
 
 
 def _finishers(goal: Goal) -> Iterator[str]:
-    definitions = dict.fromkeys(name.rpartition(".")[0] for name in goal.equations)
     if not goal.target.names() and value(goal.target) is not False:
         yield "decide +kernel"
+        if goal.target.calls("Finset.sum") or goal.target.calls("Finset.prod") or goal.definitions:
+            yield cases.by_evaluation(cases.MOST_POINTS)
     yield "omega"
-    yield f"grind [{', '.join(definitions)}]" if definitions else "grind"
-    if goal.parts("Finset.sum", "Finset.prod", "Nat.fib", "Nat.choose", "Nat.factorial", "Nat.gcd"):
-        yield "rfl"
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _proof(lines: Sequence[str]) -> Proof:
-    return Proof(body="by\n" + textwrap.indent("\n".join(lines), "  "))
-
-
-def _under(head: str, script: str) -> str:
-    return f"{head}\n{textwrap.indent(script, '  ')}" if "\n" in script else f"{head} {script}"
-
-
-def _script(step: Step, proofs: Sequence[str]) -> str:
-    """A step followed by the proofs of the goals that it leaves."""
-    if step.lemma:
-        return f"{_under(f'{step.tactic} := by', proofs[0])}\n{proofs[1]}"
-    if step.cases:
-        rest = [_under(f"| {case} =>", proof) for case, proof in zip(step.cases, proofs, strict=True)]
-    elif len(proofs) > 1 and len(set(proofs)) == 1:
-        rest = [_under("all_goals", proofs[0])]
-    elif len(proofs) > 1:
-        rest = [f"· {textwrap.indent(proof, '  ')[2:]}" for proof in proofs]
-    else:
-        rest = list(proofs)
-    return "\n".join([step.tactic, *rest])
+    yield f"grind [{', '.join(goal.definitions)}]" if goal.definitions else "grind"
+    if goal.parts("Nat.gcd"):
+        yield "simp_all [Nat.gcd_comm]"
 
 
 def _stuck(node: Node) -> Iterator[str]:
@@ -240,12 +217,12 @@ async def prove_by_arithmetic(session: Session, claim: Claim, seconds: float) ->
             for part in goals[0].parts()
         ):
             return Automation()
-        if await asyncio.to_thread(lambda: goals[0].false):
+        if await search.think(lambda: goals[0].false):
             return Automation(notes=("The claim seems to fail at small values, so no proof was sought.",))
         root = Node(goals[0])
         for depth in range(1, _DEEPEST + 1):
             if await search.solve(root, depth):
-                return Automation(proof=await search.polish(root.proof or ""))
+                return Automation(proof=await scripts.polish(session, claim, root.proof or ""))
             if not root.deeper:
                 break
         ending = "ran out of methods"

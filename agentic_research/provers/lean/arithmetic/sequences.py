@@ -1,89 +1,42 @@
-"""Induction on a natural number, and the recurrences that its step unfolds."""
+"""Induction on a natural number, and the sums, factorials and the like that its step unfolds."""
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
-from agentic_research.provers.lean.arithmetic.cases import by_evaluation
-from agentic_research.provers.lean.arithmetic.goals import Goal, Step
-from agentic_research.provers.lean.arithmetic.polynomials import Polynomial, expand
-from agentic_research.provers.lean.arithmetic.terms import FOLDS, NAT, PROP, Term, apply, prenex, variable
+from agentic_research.provers.lean.arithmetic.goals import Goal, Step, only_bounds
+from agentic_research.provers.lean.arithmetic.polynomials import expand, interpolate
+from agentic_research.provers.lean.arithmetic.recurrences import lead, rules
+from agentic_research.provers.lean.arithmetic.terms import FOLDS, NAT, Term, apply, number
 from agentic_research.provers.lean.arithmetic.values import value
 
 _LATER = 6
 """How much later the step of an induction may start, when it fails for the first few numbers."""
-_MOST_INSTANCES = 120
-_MOST_UNROLLED = 5_000
-_BUILT_IN = (*FOLDS, "Nat.factorial", "Nat.fib", "Nat.choose", "^")
+_SHORT = 12
+_SEQUENCES = (*FOLDS, "Nat.factorial", "Nat.fib", "Nat.choose")
 
 
-def _function(term: Term) -> str:
-    return term.name or term.op
-
-
-def _calls(term: Term, function: str) -> list[Term]:
-    return [part for part in term.parts() if part.args and _function(part) == function]
-
-
-@dataclass(frozen=True)
-class Rule:
-    """A fact about a function for all values of one variable, with the call that has the largest argument."""
-
-    name: str
-    inputs: list[Term]
-    conclusion: Term
-    n: Term
-    head: Term
-
-    @property
-    def calls(self) -> list[Term]:
-        return _calls(self.conclusion, _function(self.head))
-
-    def at(self, goal: Goal, index: Polynomial) -> str | None:
-        """The proof of the instance at an index, if its premises hold there."""
-        if self.n.type == NAT and not index.natural:
-            return None
-        n = index.term(self.n.type)
-        if not all(goal.evident(x.replace({self.n: n})) for x in self.inputs if x.type == PROP):
-            return None
-        return " ".join([self.name, *(n.operand if x == self.n else "(by omega)" for x in self.inputs)])
-
-
-def _rules(goal: Goal) -> Iterator[Rule]:
-    functions = {x.name for x in goal.variables} | {name.rpartition(".")[0] for name in goal.equations}
-    for name, statement in (goal.hypotheses | goal.equations).items():
-        inputs, conclusion = prenex(statement)
-        bound = [x for x in inputs if x.type != PROP]
-        calls = [t for t in conclusion.parts() if len(t.args) == 1 and _function(t) in functions]
-        if len(bound) == 1 and calls:
-            calls.sort(key=lambda call: -_offset(call, bound[0]))
-            yield Rule(name, inputs, conclusion, bound[0], calls[0])
-
-
-def _offset(call: Term, n: Term) -> int:
-    """By how much a call's argument exceeds `n`, for large `n`."""
-    return int((value(call.args[0], {n.name: _MOST_UNROLLED}) or _MOST_UNROLLED) - _MOST_UNROLLED)
-
-
-def _shifts(rule: Rule) -> list[int]:
-    return [_offset(call, rule.n) for call in rule.calls]
-
-
-def _lead(term: Term, family: list[Term]) -> int:
-    """By how much a term's index exceeds the least among those that differ from it by a constant."""
-    gaps = (expand(term) - expand(other) for other in family)
-    return int(max((gap.constant for gap in gaps if not gap.degree), default=0))
+def known_values(goal: Goal) -> Iterator[str]:
+    """Compute the terms of sequences that are fixed or trivial, in a goal that has others."""
+    for term in goal.parts(*_SEQUENCES) if goal.target.names() and not goal.definitions else ():
+        if term.op in FOLDS and term.args and value(term.args[0]) == range(0):
+            yield goal.rewrite(term, number(int(term.op == "Finset.prod"), term.type), "rfl")
+        elif (k := value(term)) is not None and term.type in ("Nat", "Int", "Rat"):
+            yield goal.rewrite(term, number(k, term.type), "by decide +kernel")
+        elif term.op == "Nat.choose" and (k := value(term.args[-1])) in (0, 1):
+            yield f"rewrite [Nat.choose_{'one' if k else 'zero'}_right {term.args[0].operand}]{goal.at(term)}"
 
 
 def unfold(goal: Goal) -> Iterator[str]:
     """Express a sum, factorial or the like by the least one of its kind in the goal."""
-    for term in reversed(goal.parts(*_BUILT_IN[:-1])):
+    for term in reversed(goal.parts(*_SEQUENCES)):
         if not term.names() or not term.args or (term.op in FOLDS and not term.args[0].args):
             continue
         index = _index(term)
         family = [_index(t) for t in goal.parts(term.op) if t.op not in FOLDS or t.args[1:] == term.args[1:]]
-        lead, before = _lead(index, family), (expand(index) - 1).term(NAT)
-        if lead < 1 + (term.op == "Nat.fib") or not (expand(index) - 1).natural:
+        family += [number(0, NAT)] if value(index) in range(_SHORT) else []
+        before = (expand(index) - 1).term(NAT)
+        if lead(index, family) < 1 + (term.op == "Nat.fib") or not (expand(index) - 1).natural:
             continue
         if term.op == "Nat.factorial":
             rule = f"Nat.factorial_succ {before.operand}"
@@ -106,92 +59,48 @@ def _index(term: Term) -> Term:
     return term.args[0].args[-1] if term.op in FOLDS and term.args[0].args else term.args[0]
 
 
-def instantiate(goal: Goal) -> Iterator[Step]:
-    """Use the recurrences among the hypotheses and definitions at the arguments that the goal has."""
-    proofs: dict[str, None] = {}
-    for rule in _rules(goal):
-        calls = [c for statement in goal.statements.values() for c in _calls(statement, _function(rule.head))]
-        family, shifts = [call.args[0] for call in calls], _shifts(rule)
-        for index in family:
-            reach = _lead(index, family) - (max(shifts) - min(shifts))
-            if len(shifts) == 1 or reach > _MOST_INSTANCES:
-                reach = 0 if len(shifts) == 1 else -1
-            for back in range(reach, -1, -1):
-                if proof := rule.at(goal, expand(index) - max(shifts) - back):
-                    proofs[proof] = None
-    if proofs and not any(name.startswith("instance") for name in goal.hypotheses):
-        lines = (
-            f"have {name} := {proof}" for name, proof in zip(goal.fresh("instance_"), proofs, strict=False)
-        )
-        yield Step("\n".join(lines), cost=0)
-
-
-def unroll(goal: Goal) -> Iterator[Step]:
-    """Have the kernel run a recurrence up to the fixed arguments in the target."""
-    for rule in _rules(goal):
-        function, shifts = _function(rule.head), _shifts(rule)
-        wanted = {call: value(call.args[0]) for call in _calls(goal.target, function)}
-        order = max(shifts) - min(shifts)
-        given = {
-            value(h.args[0].args[0]): (name, h.args[1])
-            for name, h in goal.hypotheses.items()
-            if h.op == "=" and _calls(h, function) == [h.args[0]] and not h.args[1].names()
-        }
-        if not order or not wanted or not given or None in (*wanted.values(), *given):
+def closed_forms(goal: Goal) -> Iterator[Step]:
+    """State the polynomial that a sum is equal to, where the target is more than that."""
+    for term in goal.parts("Finset.sum"):
+        free = [x for x in goal.numbers if x.name in term.names()]
+        if len(free) != 1 or free[0].type != NAT or (goal.target.op == "=" and len(goal.parts(*FOLDS)) == 1):
             continue
-        first = max(given) + 1 - order
-        window, n = range(first, first + order), variable(goal.name("n"), NAT)
-        instance = rule.at(goal, expand(n) + first - min(shifts))
-        solved = rule.conclusion.op == "=" and rule.conclusion.args[0] == rule.head and rule.n.type == NAT
-        if not (solved and instance and set(window) <= set(given)) or max(wanted.values()) > _MOST_UNROLLED:
-            continue
-        state = [variable(name, rule.head.type) for name in itertools.islice(goal.fresh("s"), order)]
-        earlier = {
-            call: state[shift - min(shifts)]
-            for call, shift in zip(rule.calls, shifts, strict=True)
-            if call != rule.head
-        }
-        following = rule.conclusion.args[1].replace(
-            {**earlier, rule.n: (expand(n) + first - min(shifts)).term(NAT)}
-        )
-        lines = [
-            f"have unrolled := Nat.eq_unroll (fun {n} => {_tuple([rule.head._replace(args=(apply('+', n, k),)) for k in window])})",
-            f"  {_tuple([given[k][1] for k in window])} (fun {n} {_tuple(state)} => {_tuple([*state[1:], following])})",
-            f"  (by simp only [Nat.zero_add, {', '.join(given[k][0] for k in window)}])",
-            f"  (fun {n} => by have := {instance}; grind)",
-        ]
-        for call, k in wanted.items():
-            if k >= first:
-                lines.append(
-                    f"rewrite [show {call} = _ from congrArg ({'·.1' if order > 1 else 'id'}) (unrolled {k - first})]"
-                )
-        yield Step("\n".join([*lines, by_evaluation(_MOST_UNROLLED)]))
+        form = interpolate(free[0], [value(term, {free[0].name: k}) for k in range(_SHORT)])
+        if form and (form.natural or term.type != NAT):
+            fact = apply("=", apply("*", form.denominator, term), (form * form.denominator).term(term.type))
+            if not goal.evident(fact):
+                yield goal.have("closed_form", fact)
 
 
-def _tuple(terms: list[Term]) -> str:
-    return f"({', '.join(map(str, terms))})"
+def _needless(goal: Goal, n: Term) -> list[str]:
+    """Hypotheses about `n` that would only weaken the induction hypothesis, as tests suggest."""
+    names = [name for name, h in goal.hypotheses.items() if n.name in h.names() and not only_bounds(h)]
+    bare = replace(goal, hypotheses={name: h for name, h in goal.hypotheses.items() if name not in names})
+
+    def always(statement: Term) -> bool:
+        return all(value(statement, point) for point in bare.samples[:_SHORT])
+
+    return [name for name in names if always(goal.target) or always(goal.hypotheses[name])]
 
 
 def induction(goal: Goal) -> Iterator[Step]:
     """Induct on a variable that is an exponent or an index, from the least value that it may have."""
-    if any(name.startswith("ih") for name in goal.hypotheses):
-        return
-    rules = list(_rules(goal))
-    functions = {_function(rule.head) for rule in rules} | {
-        name.rpartition(".")[0] for name in goal.equations
-    }
-    calls = [t for t in goal.target.parts() if t.args and (t.op in _BUILT_IN or _function(t) in functions)]
+    recurrences = list(rules(goal))
+    functions = {*_SEQUENCES, "^", *goal.definitions, *(rule.head.function for rule in recurrences)}
+    calls = [term for term in goal.target.parts() if term.function in functions]
     indices = {name for t in calls for a in (t.args[1:] if t.op == "^" else t.args) for name in a.names()}
-    deep = any(max(shifts := _shifts(rule)) - min(shifts) > 1 for rule in rules)
-    orders = (2, 1) if deep else (1, 2) if any(t.op == "Nat.fib" for t in calls) else (1,)
+    fibonacci = any(term.op == "Nat.fib" for term in calls)
+    orders = (2, 1) if any(rule.order > 1 for rule in recurrences) else (1, 2) if fibonacci else (1,)
     ih, small, large = (goal.name(stem) for stem in ("ih", "small", "large"))
     for n in (x for x in reversed(goal.numbers) if x.type == NAT and x.name in indices):
-        low = int(goal.interval(n)[0])
-        for start, order in itertools.product((low, low + 1, low + _LATER), orders):
-            cost = 1 if start == low else 2
-            if (start, order) == (0, 1):
-                yield Step(f"induction {n} with", cases=("zero", f"succ {n} {ih}"), cost=cost)
+        low, high = goal.interval(n)
+        if goal.inductive or high < low + _SHORT:
+            continue
+        clear = f"clear {' '.join(needless)}\n" if (needless := _needless(goal, n)) else ""
+        for (cost, later), order in itertools.product(enumerate((0, _LATER), 1), orders):
+            if (low + later, order) == (0, 1):
+                yield Step(f"{clear}induction {n} with", cases=("zero", f"succ {n} {ih}"))
             else:
-                rule = f"Nat.{'two_step_' * (order == 2)}induction_from {start}"
-                step = f"step {n} {large} {ih}{f' {ih}_next' * (order == 2)}"
-                yield Step(f"induction {n} using {rule} with", cases=(f"base {n} {small}", step), cost=cost)
+                rule = f"Nat.{'two_step_' * (order == 2)}induction_from {low + later}"
+                cases = (f"base {n} {small}", f"step {n} {large} {ih}{f' {ih}_next' * (order == 2)}")
+                yield Step(f"{clear}induction {n} using {rule} with", cases=cases, cost=cost)

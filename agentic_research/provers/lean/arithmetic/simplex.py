@@ -13,6 +13,17 @@ _WORK = 3_000_000
 _MOST_MULTIPLES = 400
 
 
+def _usable(columns: Sequence[Mapping[Row, int]], target: Mapping[Row, int]) -> list[int]:
+    """The columns less those with an entry that nothing could cancel. In most problems that is most of them."""
+    signs = [{(row, c > 0) for row, c in column.items() if c} for column in columns]
+    usable, count = list(range(len(columns))), -1
+    while len(usable) != count:
+        cancellable = {(row, not up) for j in usable for row, up in signs[j]}
+        cancellable |= {(row, c > 0) for row, c in target.items()}
+        usable, count = [j for j in usable if signs[j] <= cancellable], len(usable)
+    return usable
+
+
 def combination(
     columns: Sequence[Mapping[Row, int]], target: Mapping[Row, int]
 ) -> dict[int, Fraction] | None:
@@ -21,6 +32,8 @@ def combination(
     This is the first phase of the revised simplex method, with the basis's inverse kept in integers over
     the one denominator `scale`. Ties are broken lexicographically, since these problems are very degenerate.
     """
+    usable = _usable(columns, target)
+    columns = [columns[j] for j in usable]
     rows = {row: i for i, row in enumerate(dict.fromkeys(row for c in (target, *columns) for row in c))}
     sparse = [[(rows[row], c) for row, c in column.items()] for column in columns]
     sizes = [sum(abs(c) for _, c in column) or 1 for column in sparse]
@@ -35,7 +48,7 @@ def combination(
         missing, *prices = map(sum, zip([0] * (len(rows) + 1), *artificial, strict=True))
         if not missing:
             used = zip(basis, table, strict=True)
-            return {j: Fraction(line[0], scale) for j, line in used if j is not None and line[0]}
+            return {usable[j]: Fraction(line[0], scale) for j, line in used if j is not None and line[0]}
         gains = {
             j: gain
             for j, column in enumerate(sparse)

@@ -46,6 +46,13 @@ class Term(NamedTuple):
     def is_variable(self) -> bool:
         return self.op == "variable" and not self.args
 
+    @property
+    def function(self) -> str:
+        return self.name or self.op
+
+    def calls(self, function: str) -> list["Term"]:
+        return [part for part in self.parts() if part.args and part.function == function]
+
     def parts(self, *ops: str) -> Iterator["Term"]:
         """The subterms outside binders with one of these operators, or all of them; innermost first."""
         if self.op not in BINDERS:
