@@ -12,7 +12,6 @@ from agentic_research.provers.lean.attempts import attempt
 from agentic_research.provers.lean.session import Session
 
 _HOLE = re.compile("\0(\\d+)\0")
-_ROOMY = "set_option maxRecDepth 100000 in\nset_option exponentiation.threshold 1000000 in\n"
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ def _scripts(definitions: Sequence[str], has_mathlib: bool) -> list[str]:
     unfolding = f" [{', '.join(definitions)}]" if definitions else ""
     return [
         "decide +kernel",
+        "set_option maxRecDepth 100000 in decide +kernel",
         *([f"norm_num{unfolding}"] if has_mathlib else []),
         "rfl",
         "nofun",
@@ -76,12 +76,11 @@ def _scripts(definitions: Sequence[str], has_mathlib: bool) -> list[str]:
 
 def _written(claim: Claim, term: str, scripts: Sequence[str]) -> Proof:
     """The term with the scripts in its holes, or after it if they take several lines."""
-    term = f"fun claim => {term}"
-    if claim.negated:
-        term = f"Classical.not_not.mp {term}"
+    lines = ["false_or_by_contra", "rename_i claim"] if claim.negated else ["intro claim"]
     order = [scripts[int(hole)] for hole in _HOLE.findall(term)]
-    if not any("\n" in script for script in order):
-        filled = _HOLE.sub(lambda hole: f"(by {scripts[int(hole[1])]})", term)
-        return Proof(body=f"by\n  exact {filled}")
-    blocks = [textwrap.indent(script, "    ").replace("    ", "  · ", 1) for script in order]
-    return Proof(body="\n".join([f"by\n  refine {_HOLE.sub('?_', term)}", *blocks]))
+    if any("\n" in script for script in order):
+        lines.append(f"refine {_HOLE.sub('?_', term)}")
+        lines += order if len(order) == 1 else ["· " + script.replace("\n", "\n  ") for script in order]
+    else:
+        lines.append("exact " + _HOLE.sub(lambda hole: f"(by {scripts[int(hole[1])]})", term))
+    return Proof(body="by\n" + textwrap.indent("\n".join(lines), "  "))

@@ -2,16 +2,20 @@
 
 import asyncio
 import contextlib
+import re
 import time
 from collections.abc import Mapping
 from typing import Any
 
+from agentic_research.models.errors import BadInput, Unavailable
 from agentic_research.models.findings import Refutation
 from agentic_research.models.proof import Claim
 from agentic_research.provers.lean import claims
 from agentic_research.provers.lean.counterexamples.disproof import Outline, disprove
 from agentic_research.provers.lean.session import Session, milliseconds
 from agentic_research.provers.lean.worker import Crash, Failure
+
+_REALS = re.compile(r"ℝ|\bReal\b(?!\.)")
 
 FIRST_STINT, LONGEST_STINT = 0.4, 1.0
 RANDOM_SHARE = 0.25
@@ -28,7 +32,24 @@ LEAST_PROOF_SECONDS = 1.0
 
 async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
     """Search for a counterexample, and for a proof of the negation from it."""
+    if session.has_mathlib and _REALS.search(claim.statement):
+        return await _at_rationals(session, claim, seconds)
     return await Search(session, claim, {}, seconds).run()
+
+
+async def _at_rationals(session: Session, claim: Claim, seconds: float) -> Refutation:
+    """Reals cannot be run, so search the rationals. Only a proof shows that what is found carries over."""
+    end = time.monotonic() + seconds
+    try:
+        source = claim.context + _REALS.sub("ℚ", claim.statement)
+        rational = await claims.elaborate(session, source, trusted=True)
+    except (BadInput, Unavailable):
+        return await Search(session, claim, {}, seconds).run()
+    rational = rational.negation() if claim.negated else rational
+    found = await Search(session, rational, {}, seconds * 0.7).run()
+    if found.witness is None:
+        return found.model_copy(update={"tested": f"at rationals: {found.tested}"})
+    return await refute_at(session, claim, found.witness, max(end - time.monotonic(), LEAST_PROOF_SECONDS))
 
 
 async def refute_at(session: Session, claim: Claim, witness: Mapping[str, str], seconds: float) -> Refutation:
@@ -98,6 +119,7 @@ class Search:
                     proposed=list(self._proposed.items()),
                     progress=self._progress or None,
                     suspicious=self._suspects > 0,
+                    left_ms=milliseconds(self._left),
                     scan_ms=milliseconds(seconds * (1 - share)),
                     draw_ms=milliseconds(seconds * share) if share else 0,
                 )
@@ -129,7 +151,8 @@ class Search:
         return int(self._progress.get("scanned", 0) + self._progress.get("drawn", 0))
 
     def _result(self, reason: str = "") -> Refutation:
-        if not self._cases and (reason := reason or self._obstacle):
+        unbounded = self._progress.get("undecided") and "it has a quantifier that no finite search decides"
+        if not self._cases and (reason := reason or self._obstacle or unbounded or ""):
             return Refutation(tested=f"the claim cannot be run: {reason}")
         return Refutation(tested=self._range(), cases=self._cases)
 
@@ -137,7 +160,7 @@ class Search:
         if not (progress := self._progress):
             return "nothing was tested in the time"
         if progress["ended"] == "exhausted" and not progress["endless"]:
-            parts = [f"every case ({progress['scanned']:,})"]
+            parts = [f"every case ({progress['scanned']:,})"] if progress["scanned"] else []
         elif self._covered:
             parts = [f"{', '.join(self._covered)} ({_count(progress['scanned'], 'case')})"]
         else:
@@ -148,8 +171,8 @@ class Search:
             parts.append("the next case takes too long")
         if progress["undecided"]:
             parts.append(f"{_count(progress['undecided'], 'case')} could not be decided")
-        elif not self._cases and progress["finished"]:
-            parts.append("no values met the hypotheses")
+        elif not self._cases and (progress["finished"] or not parts):
+            parts.append("no case met the hypotheses")
         return "; ".join(parts)
 
 

@@ -34,16 +34,6 @@ private def numeralsIn (terms : Array Expr) : IO (Array Nat) := do
     term.forEach fun part => part.rawNatLit?.forM fun number => found.modify (·.insert number)
   return (← found.get).toArray
 
-/-- The names and values that a counterexample gives to the claim's own variables. -/
-private def witnessOf (world : World) (values : Values) : Formula → Array (String × String)
-  | .fixed name _ text body => #[(toString name.eraseMacroScopes, text)] ++ witnessOf world values body
-  | .bind _ x body =>
-    if x.own then #[(toString x.name.eraseMacroScopes, world.text x.kind values[x.slot]!)] ++ witnessOf world values body
-    else #[]
-  | .not p => witnessOf world values p
-  | .and p q | .implies p q => witnessOf world values p ++ witnessOf world values q
-  | _ => #[]
-
 /-- Go on with a search from the request's `progress`: scan for `scan_ms`, then draw for `draw_ms`. -/
 private def search (job : Job) (space : Space) (numerals : Array Nat) : IO (Option Hit) := space.world.run do
   let progress ← IO.mkRef ((← job.get (Option Progress) "progress").getD {})
@@ -67,8 +57,10 @@ private def search (job : Job) (space : Space) (numerals : Array Nat) : IO (Opti
 def refute : Handler := fun shop job => do
   let (document, name) := (← shop.read job, ← job.get Name "theorem")
   let proposed ← job.get (Array (String × String)) "proposed"
+  let taken ← IO.mkRef #[]
   let proposal : Proposal := fun name type =>
-    (proposed.find? (·.1 == toString name.eraseMacroScopes)).mapM fun (_, text) =>
+    (proposed.find? (·.1 == toString name.eraseMacroScopes)).mapM fun (name, text) => do
+      taken.modify (·.push name)
       return (text, ← untrustedTerm text type)
   let (formula, reading, world, terms, definitions) ← job.within 20000 fun token => document.run token do
     let env ← getEnv
@@ -79,11 +71,17 @@ def refute : Handler := fun shop job => do
       pure (!(privateToUserName info.name).isInternalDetail) <&&> not <$> isInstance info.name
         <&&> return (← findDeclarationRangesCore? info.name).isSome
     return (formula, reading, ← plan.compile, (definitions.map (·.value)).push claim, named.map (privateToUserName ·.name))
-  job.within ((← job.get Nat "scan_ms") + (← job.get Nat "draw_ms") + 500) fun _ => do
-    let hit ← search job (.of world formula reading.locals.size) (← numeralsIn terms)
+  let space := Space.of world formula reading.locals.size
+  for (name, _) in proposed do
+    unless (← taken.get).contains name do throw (IO.userError s!"it has no variable `{name}`")
+  -- A claim without variables has only one case to spend its time on.
+  let ms ← if space.variables.isEmpty then job.get Nat "left_ms" else (· + ·) <$> job.get Nat "scan_ms" <*> job.get Nat "draw_ms"
+  job.within (ms + 500) fun _ => do
+    let hit ← search job space (← numeralsIn terms)
     let found ← hit.mapM fun { values, sure } => world.run do
       let (proof, holes) ← IO.lazyPure fun _ => (disprove world formula "claim" values 1).run #[] |>.run
-      return Json.mkObj [("witness", toJson (witnessOf world values formula)), ("sure", sure), ("proof", proof),
+      let witness := (formula.demands false).1.map fun x => (toString x.name.eraseMacroScopes, world.text x.kind values[x.slot]!)
+      return Json.mkObj [("witness", toJson (proposed ++ witness)), ("sure", sure), ("proof", proof),
         ("holes", toJson holes), ("definitions", toJson definitions)]
     return .mkObj [("found", toJson found), ("obstacle", toJson reading.obstacle)]
 

@@ -262,24 +262,29 @@ def nth (kind index : Nat) : Value :=
 /-- A random member of an array that is not empty. -/
 def _root_.Repl.pick [Inhabited α] (choices : Array α) : IO α := return choices[← IO.rand 0 (choices.size - 1)]!
 
-/-- A random value of about `size` nodes, with numbers from `number`. The kind must have a value. -/
-partial def random (number : IO Nat) (kind size : Nat) : IO Value := do
+/--
+A random value of about `size` nodes, with numbers from `number`. The kind must have a value.
+The makers whose bits are set in `shunned` are left out where possible, so that the others meet more often.
+-/
+partial def random (number : IO Nat) (kind size : Nat) (shunned := 0) (closing := false) : IO Value := do
   if let .scalar count .. := world.kinds[kind]! then
     let number ← number
     let tag ← if world.types[kind]!.isConstOf ``Int then (2 * number - ·) <$> IO.rand 0 1 else pure number
     return world.make kind (tag % count.getD (if world.types[kind]!.isConstOf ``Char then 128 else 0))
   let (makers, ways) := (world.kinds[kind]!.makers, world.ways[kind]!)
-  let least := world.counts[kind]!.findIdx (· > 0)
-  let tags := Array.range makers.size
-  let growing := tags.filter fun tag => !makers[tag]!.fields.isEmpty && ways[tag]![0]!.any (· > 0)
-  let tag ← pick (if size == 0 || growing.isEmpty then tags.filter (made ways[·]! least > 0) else growing)
+  let prefer (tags : Array Nat) (good : Nat → Bool) := if tags.any good then tags.filter good else tags
+  let tags := (Array.range makers.size).filter (ways[·]![0]!.any (· > 0))
+  let tags := if closing then tags.filter (made ways[·]! (world.counts[kind]!.findIdx (· > 0)) > 0)
+    else if size == 0 then prefer tags (!makers[·]!.fields.contains kind)
+    else prefer (prefer tags (!makers[·]!.fields.isEmpty)) (makers[·]!.fields.contains kind)
+  let tag ← pick (prefer tags (!shunned.testBit ·))
   let mut (left, own, fields) := (size - 1, makers[tag]!.fields.count kind, #[])
   let recursive := own > 0
   for field in makers[tag]!.fields do
     let share ← if field == kind && own == 1 then pure left
       else IO.rand 0 (if field == kind then left else if recursive then size / 3 else size - 1)
     if field == kind then (left, own) := (left - share, own - 1)
-    fields := fields.push (← random number field share)
+    fields := fields.push (← random number field share (if field == kind then shunned else 0) (size == 0))
   return world.make kind tag fields
 
 /-- Simpler values to try in place of one, the boldest first. -/

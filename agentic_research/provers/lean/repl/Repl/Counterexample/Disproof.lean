@@ -16,6 +16,10 @@ private def hole (scripts : Array String := #[]) : StateM Holes String :=
 private def wrapped (term : String) : String :=
   if term.contains ' ' && !term.startsWith "⟨" then s!"({term})" else term
 
+/-- An anonymous constructor, which takes in any that ends it. -/
+private def pair (first rest : String) : String :=
+  if rest.startsWith "⟨" then s!"⟨{first}, {rest.drop 1}" else s!"⟨{first}, {rest}⟩"
+
 variable (world : World)
 
 /-- The source of a variable's value. -/
@@ -23,12 +27,10 @@ def Variable.text (x : Variable) (values : Values) : String :=
   let text := world.text x.kind values[x.slot]!
   if x.guards.isEmpty then text else s!"⟨{text}{String.join (x.guards.toList.map fun _ => ", by decide")}⟩"
 
-/-- The least factor of the number in `Nat.Prime`, where the kernel would be slow to find it. -/
-private def hardFactor (number : Code) (values : Values) : Option Nat := do
+/-- A factor of the number in `Nat.Prime`, where the kernel might be slow to find one. -/
+private def hardFactor (number : Code) (values : Values) : Option Nat :=
   let n := (number.run world values).as Nat
-  for d in [2:min (n.sqrt + 1) (2 ^ 26)] do
-    if n % d == 0 then return ← if d > 500 then some d else none
-  none
+  if n < 2 ^ 20 then none else factorOf n
 
 /-- Whether evaluation in the kernel settles a formula as it stands. -/
 private def Formula.plain (values : Values) : Formula → Bool
@@ -40,8 +42,8 @@ private def Formula.plain (values : Values) : Formula → Bool
 
 /-- The pattern that takes apart a proof of a formula, with the variables that it binds. -/
 private def Formula.pattern : Formula → String × Array Variable
-  | .bind true x body => let (rest, bound) := body.pattern; (s!"⟨{x.name.eraseMacroScopes}, {rest}⟩", #[x] ++ bound)
-  | .and p q => let (left, right) := (p.pattern, q.pattern); (s!"⟨{left.1}, {right.1}⟩", left.2 ++ right.2)
+  | .bind true x body => let (rest, bound) := body.pattern; (pair s!"{x.name.eraseMacroScopes}" rest, #[x] ++ bound)
+  | .and p q => let (left, right) := (p.pattern, q.pattern); (pair left.1 right.1, left.2 ++ right.2)
   | _ => ("_", #[])
 
 /-- The patterns that introduce all that a formula assumes, with the variables that they bind. -/
@@ -79,9 +81,9 @@ partial def prove (formula : Formula) (values : Values) (depth : Nat) : StateM H
   if formula.plain world values then return ← hole
   let h := s!"h{depth}"
   match formula with
-  | .not p@(.bind true ..) => if p matches .bind _ { own := true, .. } _ then hole else hole (byCases world formula values)
+  | .not (.bind true ..) | .bind false .. => hole (byCases world formula values)
   | .not p => return s!"fun {h} => {← disprove p h values (depth + 1)}"
-  | .and p q => return s!"⟨{← prove p values depth}, {← prove q values depth}⟩"
+  | .and p q => return pair (← prove p values depth) (← prove q values depth)
   | .or p q =>
     let first := p.truth world values
     if first == .yes || q.truth world values ≤ first then return s!"Or.inl {wrapped (← prove p values depth)}"
@@ -93,8 +95,8 @@ partial def prove (formula : Formula) (values : Values) (depth : Nat) : StateM H
     else return s!"fun _ => {← prove q values depth}"
   | .bind true x body =>
     let (_, values) := seek world true x body values
-    return s!"⟨{x.text world values}, {← prove body values depth}⟩"
-  | .bind false .. => hole (byCases world formula values)
+    return pair (x.text world values) (← prove body values depth)
+  | .fixed _ _ text body => return pair text (← prove body values depth)
   | _ => hole
 
 /-- A proof of `False`, from a `proof` of a formula that is false. -/
@@ -111,7 +113,9 @@ partial def disprove (formula : Formula) (proof : String) (values : Values) (dep
     let branch (p : Formula) := return s!"(fun h{depth} => {← disprove p s!"h{depth}" values (depth + 1)})"
     return s!"Or.elim {wrapped proof} {← branch p} {← branch q}"
   | .implies p q => disprove q s!"{proof} {wrapped (← prove p values depth)}" values depth
-  | .fixed name explicit text body => disprove body (applied proof name explicit text) values depth
+  | .fixed name explicit text body =>
+    disprove body (applied proof name explicit (if text.all Char.isAlphanum || !explicit then text else s!"({text})"))
+      values depth
   | .bind false x body =>
     let (_, values) := seek world false x body values
     disprove body (applied proof x.name x.explicit (x.text world values)) values depth

@@ -55,7 +55,7 @@ inductive Formula
   | implies (p q : Formula)
   /-- `∃` if `sought` is true, and otherwise `∀`: a value at which the body is `sought` settles it. -/
   | bind (sought : Bool) (x : Variable) (body : Formula)
-  /-- One instance of a `∀`. -/
+  /-- One instance of a quantifier: a proposed value, or a type that stands in for any. -/
   | fixed (name : Name) (explicit : Bool) (text : String) (body : Formula)
 
 instance : Inhabited Formula := ⟨.atom .unknown default {}⟩
@@ -113,16 +113,17 @@ private def rulesFrom (x : Expr) (prop : Expr) (truth : Bool) : ReadM (Array Rul
   let type ← whnfR (← inferType x)
   let natural := type.isConstOf ``Nat
   let free (e : Expr) := !e.containsFVar x.fvarId!
+  let alike (e : Expr) : MetaM Bool := do isDefEq (← inferType e) type
   let rule (clue : Clue) (enough : Expr) (hints := #[]) : ReadM (Array Rule) :=
     return (← decision? enough).toArray.map ({ clue, code := ·, hints })
   let atMost (low high : Expr) : ReadM (Array Rule) := do
     let some (part, hints) := (summands low).findSome? fun part => (part, ·) <$> growth true x part | return #[]
-    if natural && free high then rule .bound (← mkLt high part) hints else return #[]
+    if natural && free high && (← alike low) then rule .bound (← mkLt high part) hints else return #[]
   let solve (side other : Expr) : ReadM (Array Rule) := do
     if !free other then return #[]
     let bounds ← atMost side other
     if side == x then return bounds.push { clue := .equal, code := ← codeOf other }
-    unless (natural || type.isConstOf ``Int) && (growth natural x side).isSome do return bounds
+    unless (natural || type.isConstOf ``Int) && (growth natural x side).isSome && (← alike side) do return bounds
     return bounds ++ (← rule .root (← mkLe other side))
   let equation (holds : Bool) (a b : Expr) := if holds then (· ++ ·) <$> solve a b <*> solve b a else pure #[]
   let order (a b : Expr) := if truth then atMost a b else atMost b a
@@ -137,13 +138,14 @@ private def rulesFrom (x : Expr) (prop : Expr) (truth : Bool) : ReadM (Array Rul
   | GT.gt _ _ a b => order b a
   | Dvd.dvd _ _ a b =>
     unless truth && natural && a == x && free b do return #[]
-    rule .bound (mkAnd (← mkLt (mkNatLit 0) b) (← mkLt b x)) #["Nat.le_of_dvd (by decide) ‹_ ∣ _›"]
+    rule .bound (mkAnd (← mkLt (mkNatLit 0) b) (← mkLt b x)) #["(Nat.le_of_dvd · ‹_ ∣ _›)"]
   | _ => return #[]
 
 /-- What a formula that is known to be `truth` says of `x`. -/
 private def Formula.rules (x : Expr) : Formula → Bool → ReadM (Array Rule)
   | .atom _ prop context, truth => withLCtx' context (rulesFrom x prop truth)
   | .not p, truth => p.rules x (!truth)
+  | .fixed _ _ _ body, truth => body.rules x truth
   | .and p q, true => (· ++ ·) <$> p.rules x true <*> q.rules x true
   | .or p q, false => (· ++ ·) <$> p.rules x false <*> q.rules x false
   | .implies p q, false => (· ++ ·) <$> p.rules x true <*> q.rules x false
@@ -212,12 +214,6 @@ partial def read (proposal : Proposal) (prop : Expr) (needed : Option Bool := so
     if info.isInstImplicit && fails.isSome then return ← part (body.instantiate1 (← synthInstance type)) fails
     if ← isProp type then
       return .implies (← part type) (← part (body.instantiate1 (.app (mkConst ``lcProof) type)) fails)
-    let fix (text : String) (value : Expr) := .fixed name info.isExplicit text <$> part (body.instantiate1 value) fails
-    if fails.isSome then
-      if let some (text, value) ← proposal name type then return ← fix text value
-      if type.isSort && !type.isProp then
-        return ← standIns.foldr (init := throwError "no type with the instances asked of `{name}` is known")
-          fun text others => orElse (do fix text (← termOf text type)) fun _ => others
     quantified prop false name info type (.lam name type body info)
 where
   /-- An atom, if the proposition can be decided. -/
@@ -235,8 +231,16 @@ where
         return .atom (.same kind (← codeOf left) (← codeOf right)) prop (← getLCtx)
     let some meaning := (← withTransparency .default (unfoldDefinition? prop)).filter fun _ => fuel > 0 | failure ""
     read proposal (← whnfCore meaning) needed (fuel - 1)
-  quantified (prop : Expr) (sought : Bool) (name : Name) (info : BinderInfo) (type body : Expr) : ReadM Formula :=
+  quantified (prop : Expr) (sought : Bool) (name : Name) (info : BinderInfo) (type body : Expr) : ReadM Formula := do
     let needed := needed.filter (· == sought)
+    let fix (text : String) (value : Expr) :=
+      .fixed name info.isExplicit text <$> read proposal (body.beta #[value]) needed fuel
+    if needed.isSome then
+      if let some (text, value) ← proposal name type then return ← fix text value
+      if type.isSort && !type.isProp then
+        return ← standIns.foldr (init := throwError "no type with the instances asked of `{name}` is known")
+          fun text others => orElse (do fix text (← termOf text type)) fun _ => others
+    let type ← if (← whnf type).isForall then whnf type else pure type
     let searched := withLocalDecl name info (runnable type) fun x => do
       let some v ← orElse (some <$> declare x type) fun _ => pure none
         | giveUp prop m!"no values of type `{type}` can be generated"

@@ -147,7 +147,13 @@ structure Hit where
   values : Values
   sure : Bool
 
-/-- A case that takes this many milliseconds, twice over, ends the scan: the next might take all the memory. -/
+/-- Whether work that seemed to take `ms` takes that long again, so that a busy machine is not to blame. -/
+private def takes (ms : Nat) (work : Unit → α) : IO Bool := do
+  let began ← IO.monoMsNow
+  discard (IO.lazyPure work)
+  return (← IO.monoMsNow) ≥ began + ms
+
+/-- A case that takes this many milliseconds ends the scan: the next might take all the memory. -/
 private def slowMs := 200
 
 /-- The scan leaves its loops by throwing any hit. Its state is the time, and by level the values made so far. -/
@@ -180,12 +186,13 @@ private partial def Stint.walk (stint : Stint) (reaches : Array (Nat × Nat)) (l
     if refuted ≥ .unknown then
       progress.modify fun p => { p with undecided := p.undecided + 1 }
       if refuted == .yes || stint.suspicious then pause (some { values, sure := refuted == .yes })
-    else if complete && met != .no then progress.modify fun p => { p with scanned := p.scanned + 1 }
+    else if complete && met != .no then
+      progress.modify fun p =>
+        { p with scanned := p.scanned + (met ≥ .unknown : Bool).toNat, endless := p.endless || refuted != .no }
     let (before, now) := ((← get).1, ← IO.monoMsNow)
-    if now ≥ before + 10 then
+    if now ≥ before + 10 || (level == 0 && index < 64) then
       if now ≥ before + slowMs then
-        discard (IO.lazyPure run)
-        if (← IO.monoMsNow) ≥ now + slowMs then progress.modify ({ · with ended := "slow" })
+        if ← takes slowMs run then progress.modify ({ · with ended := "slow" })
       modify fun (_, made) => (now, made)
       pause none
     if !complete && met != .no then
@@ -223,46 +230,65 @@ def Stint.scan (stint : Stint) : IO (Option Hit) := do
   | .error hit => return hit
   | .ok _ => return none
 
-/-- One random case that meets the hypotheses, if a few tries at each variable find one. -/
-private def Stint.draw (stint : Stint) (number : IO Nat) (size : Nat) : OptionT IO (Values × Truth) := do
+/-- A random value for a variable: that of another, one from the scan's order, `last` grown by a node, or a new one. -/
+private def Stint.guess (stint : Stint) (number : IO Nat) (size : Nat) (kind : Nat) (others : Array Value)
+    (last : Option Value) : IO Value := do
+  let (world, roll) := (stint.world, ← IO.rand 0 9)
+  if roll == 0 && !others.isEmpty then return ← pick others
+  if world.kinds[kind]! matches .data .. then
+    if roll < 3 then return world.nth kind (← IO.rand 0 (min (world.listed kind - 1) (2 ^ (← IO.rand 0 size))))
+    if let some last := last then
+      let node ← world.random number kind 1
+      if let some place := world.kinds[kind]!.makers[node.tag]!.fields.idxOf? kind then
+        return world.make kind node.tag (node.fields.set! place last)
+  world.random number kind (← IO.rand 0 (← IO.rand 1 size)) ((← IO.rand 0 0xffff) &&& (← IO.rand 0 0xffff))
+
+/-- One random case that meets the hypotheses, if a few tries at each variable find one. It may build on the `last`. -/
+private def Stint.draw (stint : Stint) (number : IO Nat) (size : Nat) (last : Option Values) :
+    IO (Option (Values × Truth)) := do
   let mut (values, truth) := (stint.blank, stint.admits 0 stint.blank .yes)
   for (x, level) in stint.variables.zipIdx do
-    guard (stint.world.listed x.kind > 0)
-    let alike : Array Nat := (stint.variables.extract 0 level).filter (·.kind == x.kind) |>.map (·.slot)
+    if stint.world.listed x.kind == 0 then return none
+    let others := (stint.variables.extract 0 level).filter (·.kind == x.kind) |>.map (values[·.slot]!)
     let mut met := Truth.no
     for _ in [:if x.solved then 1 else 6] do
-      let value ← if x.solved then OptionT.mk (pure (x.solve stint.world values))
-        else if !alike.isEmpty && (← IO.rand 0 9) == 0 then pure values[alike[← IO.rand 0 (alike.size - 1)]!]!
-        else stint.world.random number x.kind (← IO.rand 0 size)
+      let some value ← if x.solved then pure (x.solve stint.world values)
+        else some <$> stint.guess number size x.kind others (last.map (·[x.slot]!)) | break
       values := values.set! x.slot value
       met := stint.admits (level + 1) values truth
       if met != .no then break
-    guard (met != .no)
+    if met == .no then return none
     truth := met
-  return (values, truth)
+  return some (values, truth)
 
 /-- Try random values, among them powers of two, the claim's own `numbers` and their neighbours. -/
 def Stint.sample (stint : Stint) (numbers : Array Nat) : IO (Option Hit) := do
-  let mut (before, reported, credit) := (← IO.monoMsNow, 0, 0)
+  let mut (before, reported, credit, last) := (← IO.monoMsNow, 0, 0, none)
   while before < stint.deadline do
     let { top, wary, .. } ← stint.progress.get
     let ceiling := min top (2 ^ (← IO.rand 1 (← pick #[3, top.log2 + 1])))
     let edges := (numbers.filter (!wary || · ≤ top)).push (2 ^ ceiling.log2)
     let number : IO Nat := do
       if (← IO.rand 0 7) == 0 then return (← pick edges) + (← IO.rand 0 2) - 1 else IO.rand 0 ceiling
-    let drawn ← (stint.draw number (min top (← pick #[6, 12, 40]))).run
-    let refuted ← IO.lazyPure fun _ => drawn.map fun (values, met) => min met (stint.fails values)
+    let drawn ← stint.draw number (min top (← pick #[8, 16, 40])) last
+    -- Growing a case step by step reaches large values that meet a strict hypothesis, such as sorted lists.
+    last := if (← IO.rand 0 2) == 0 then none else drawn.map (·.1)
+    let run (_ : Unit) := drawn.map fun (values, _) =>
+      let met := stint.hypotheses.size.fold (fun count _ => stint.admits count values) .yes
+      min met (stint.fails values)
+    let refuted ← IO.lazyPure run
     if let (some (values, _), some .yes) := (drawn, refuted) then return some { values, sure := true }
-    let (now, passed) := (← IO.monoMsNow, refuted.any (· ≤ .unlikely))
+    let (now, passed) := (← IO.monoMsNow, refuted.any (· ≤ .unlikely) && drawn.any (·.2 ≥ .unknown))
     -- Only cases that reach the conclusion show what a larger one would cost.
     credit := credit + if passed then 16 else 1
-    let (slow, grow) : Bool × Bool := (now > before + 20, credit ≥ 256 && !wary && top < 2 ^ 66)
+    let slow : Bool ← if now ≤ before + 20 then pure false else if drawn.isNone then pure true else takes 20 run
+    let grow := credit ≥ 256 && !wary && top < 2 ^ 66
     if grow then credit := 0
     stint.progress.modify fun p => { p with
       drawn := p.drawn + passed.toNat, wary := wary || slow
       top := if slow then max 4 (top - top / 8) else if grow then top + top / 8 + 1 else top }
     if now > reported + 10 then stint.report; reported := now
-    before := now
+    before ← IO.monoMsNow
   return none
 
 end Repl.Counterexample

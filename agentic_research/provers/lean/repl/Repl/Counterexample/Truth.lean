@@ -31,6 +31,16 @@ def Code.run (code : Code) (values : Values) : Any :=
 /-- Run a compiled test. -/
 def Code.holds (code : Code) (values : Values) : Bool := (code.run world values).as Bool
 
+/-- A proper factor, if Pollard's rho method soon finds one. -/
+def factorOf (n : Nat) : Option Nat := [1, 3].findSome? fun shift => do
+  let mut (slow, fast) := (2, 2)
+  let next (x : Nat) := (x * x + shift) % n
+  for _ in [:min (4 * 2 ^ (n.log2 / 4)) (2 ^ 24 / (n.log2 + 1))] do
+    (slow, fast) := (next slow, next (next fast))
+    let common := n.gcd (slow + n - fast)
+    if common > 1 then return ← if common < n then some common else none
+  none
+
 /-- The least number at which a test that never turns false again is true, unless that is enormous. -/
 private def threshold (test : Nat → Bool) : Option Nat := Id.run do
   let mut (low, high) := (0, 0)
@@ -98,7 +108,10 @@ partial def seek (sought : Bool) (x : Variable) (body : Formula) (values : Value
 partial def Formula.truth (formula : Formula) (values : Values) : Truth :=
   let either (first : Truth) (second : Formula) := if first == .yes then first else max first (second.truth values)
   match formula with
-  | .atom (.decide code) .. | .atom (.prime code _) .. => Truth.yes.is (code.holds world values)
+  | .atom (.decide code) .. => Truth.yes.is (code.holds world values)
+  | .atom (.prime code number) .. =>
+    let n := (number.run world values).as Nat
+    Truth.yes.is ((n < 2 ^ 32 || (factorOf n).isNone) && code.holds world values)
   | .atom (.same kind left right) .. =>
     Truth.yes.is ((world.read kind (left.run world values)).same (world.read kind (right.run world values)))
   | .atom .unknown .. => .unknown
