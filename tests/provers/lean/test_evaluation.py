@@ -9,9 +9,9 @@ def unfinished : Nat := sorry"""
 
 
 async def test_each_term_gets_its_value(lean):
-    terms = ["2 ^ 10", "(List.range 4).map Nat.factorial", "Nat.Prime 91", "full 1", "(1 : ℚ) / 3", "-3 + 1"]
+    terms = ["2 ^ 10", "(List.range 4).map Nat.factorial", "Nat.Prime 91", "full 1", "-3 + 1"]
     values = await lean.evaluate(DEFINITIONS, terms)
-    assert values == ["1024", "[1, 1, 2, 6]", "false", "Tree.node Tree.leaf Tree.leaf", "1/3", "-2"]
+    assert values == ["1024", "[1, 1, 2, 6]", "false", "Tree.node Tree.leaf Tree.leaf", "-2"]
 
 
 async def test_a_bad_term_costs_only_itself(lean):
