@@ -57,7 +57,11 @@ class Attack:
 
     async def obstacles(self, path: Path) -> list[Statement]:
         """What is left of a case after simplifying it, with and without the help of its hypotheses."""
-        tactics = [Closer(form, self.facts or ()).text for form in _NORMAL_FORMS]
+        facts = self.facts or ()
+        # Unfolding a function that only matches would hide the calls that a lemma should speak of.
+        shut = {d.name for d in self._theory.definitions.values() if d.matched and not d.recursive}
+        choices = (facts, tuple(fact for fact in facts if fact.name not in shut))
+        tactics = [Closer(form, chosen).text for form, chosen in zip(_NORMAL_FORMS, choices, strict=True)]
         outcomes = await self._bench.advance(self.statement, path, tactics, BEATS, describe=True)
         if path in self._further:
             outcomes += await self._bench.advance(
@@ -74,10 +78,10 @@ class Attack:
     async def _split(self, path: Path, tactic: str, splits: int) -> Script | None:
         if (goals := await self._goals(path, tactic)) is None:
             return None
-        cases = []
+        cases: list[tuple[tuple[str, ...], Script]] = []
         for index, goal in enumerate(goals):
             if not (script := await self._close(here := (*path, (tactic, index)), splits)):
-                self._note_stuck(here, any(cases))
+                self._note_stuck(here, bool(cases))
                 return None
             cases.append((goal.hidden, script))
         return Split(tactic, tuple(cases))

@@ -31,7 +31,7 @@ def _fertilised(conclusion: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
 
 
 def _cores(conclusion: Term) -> Iterator[Term]:
-    """The conclusion, its conjuncts, and what remains of an equation when its sides' common frame is removed."""
+    """The conclusion, its conjuncts, and an equation without what its sides have in common."""
     yield conclusion
     if conclusion.name == "And":
         for part in conclusion.arguments:

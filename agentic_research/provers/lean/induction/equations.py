@@ -147,7 +147,7 @@ class Equations:
         )
 
     def _is_rule(self, law: Statement) -> bool:
-        """Whether an equation can rewrite, and is no law of the library's functions with calls for variables."""
+        """Whether an equation can rewrite, and is not just an instance of a law of the library."""
         left, right = law.conclusion.arguments
         if (calls := self._own_calls(left)) and calls == self._own_calls(right) and left not in calls:
             return False

@@ -35,7 +35,7 @@ _ON_THE_RIGHT = frozenset(
 _ROUNDS = ((1, 7, False), (2, 7, False), (1, 3, True), (2, 2, True), (3, 2, False))
 """The number of symbols on the left, the greatest size on the right, and whether there is a hypothesis."""
 
-_SEARCHING_SHARE = 0.75
+_SEARCHING_SHARE = 0.7
 _REFUTING_SECONDS = 0.3
 _ELEMENT = (Parameter("α", "Type", "type"), Parameter("inst", "DecidableEq α", "instance"))
 
@@ -142,10 +142,10 @@ class _Exploration:
 
     async def _consider(self, task: Task) -> None:
         statement = task.attack.statement
-        if not any(other.attack.statement.covers(statement) for other in self._laws):
-            if not await self._follows(statement, self._shown):
-                self._laws.append(task)
-                await self._settle(task, tries=0)
+        is_instance = any(other.attack.statement.covers(statement) for other in self._laws)
+        if not is_instance and not await self._follows(statement, self._shown):
+            self._laws.append(task)
+            await self._settle(task, tries=0)
 
     async def _follows(self, statement: Statement, theory: Theory) -> bool:
         return await Attack(self._search.bench, theory, statement).directly() is not None

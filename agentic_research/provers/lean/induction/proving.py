@@ -18,7 +18,7 @@ from agentic_research.provers.lean.session import Session
 from agentic_research.provers.lean.text import Text
 from agentic_research.provers.lean.worker import Failure
 
-_NOTING_SECONDS = 0.2
+_NOTING_SECONDS = 0.3
 
 
 async def begin(bench: Workbench, text: Text, source: str, names: Sequence[str]) -> tuple[Search, list[Any]]:
@@ -68,9 +68,8 @@ async def _prove(search: Search, claim: Claim, goal: Goal, unbound: Sequence[str
 
 async def _notes(search: Search, root: Task) -> tuple[str, ...]:
     display = search.bench.display
-    notes = [
-        f"Induction found no proof. It tried: {'; '.join(path[0][0] for path in root.attack.stuck) or 'nothing'}."
-    ]
+    tried = ", ".join(f"`{path[0][0]}`" for path in root.attack.stuck)
+    notes = [f"Induction found no proof. It tried: {tried or 'nothing to the end'}."]
     notes += [f"Induction was stuck at: {await display(goal)}" for goal in root.obstacles[:2]]
     for fact, lemma in list(search.theory.lemmas.items())[:12]:
         notes.append(f"Induction can prove: theorem {fact.name} {await display(lemma)}")

@@ -107,7 +107,7 @@ class Search:
 
     def _steps(self, root: Task) -> Iterator[tuple[int, Task, Literal["try", "study", "redouble"]]]:
         """The next steps for the open tasks, with their costs. One that was just helped comes first."""
-        level, seen = {root: 0}, set()
+        level, seen = {root: 0}, set[Task]()
         for depth in range(_DEEPEST + 1):
             seen |= level.keys()
             below: dict[Task, int] = {}

@@ -105,7 +105,7 @@ def negation(term: Term) -> Term:
 
 
 def matches(pattern: Term, term: Term, found: dict[Term, Term]) -> bool:
-    """Whether `term` is an instance of `pattern`, at whatever types. Extends `found` with the substitution."""
+    """Whether `term` is an instance of `pattern`, at any types. Extends the substitution `found`."""
     if pattern.is_variable:
         return found.setdefault(pattern, term) == term
     same = pattern.name == term.name and bool(term.source) and (pattern.name or pattern.source == term.source)

@@ -86,7 +86,7 @@ class Workbench:
         """Let later tactics cite a lemma. Its proof is put in when the whole is written out."""
         self._text = self._text.then(f"\naxiom {name} : {statement.text}\n", trusted=True)
 
-    async def _ask(self, request: str, text: Text, **fields: object) -> Any:
+    async def _ask(self, request: str, text: Text, **fields: Any) -> Any:
         return await self.session.ask(
             f"induction.{request}", text, ms=milliseconds(_REQUEST_SECONDS), **fields
         )
@@ -238,7 +238,7 @@ def _code(symbol: Term) -> str:
     return f"{binders}Decidable.decide {call.text}"
 
 
-def _decoded(term: Any, symbols: Sequence[Term], variables: Sequence[Term]) -> Term:
+def _decoded(term: int | list[Any], symbols: Sequence[Term], variables: Sequence[Term]) -> Term:
     if isinstance(term, int):
         return variables[term]
-    return symbols[term[0]].applied(_decoded(argument, symbols, variables) for argument in term[1:])
+    return symbols[int(term[0])].applied(_decoded(argument, symbols, variables) for argument in term[1:])

@@ -1,0 +1,101 @@
+import re
+
+import pytest
+
+from agentic_research.models.proof import Certificate
+from agentic_research.provers.lean.induction import prove_by_induction
+
+pytestmark = pytest.mark.anyio
+
+PATIENCE = 120
+
+TREES = """
+inductive Bush (α : Type) where
+  | tip
+  | fork (left : Bush α) (value : α) (right : Bush α)
+
+def Bush.items {α : Type} : Bush α → List α
+  | tip => []
+  | fork l x r => l.items ++ x :: r.items
+
+def Bush.onto {α : Type} : Bush α → List α → List α
+  | tip, rest => rest
+  | fork l x r, rest => l.onto (x :: r.onto rest)
+
+"""
+
+SORTING = """
+def put (x : Nat) : List Nat → List Nat
+  | [] => [x]
+  | y :: ys => if x ≤ y then x :: y :: ys else y :: put x ys
+
+def arrange : List Nat → List Nat
+  | [] => []
+  | x :: xs => put x (arrange xs)
+
+"""
+
+CLAIMS = {
+    "accumulator": TREES + "theorem t {α : Type} (b : Bush α) : b.onto [] = b.items",
+    "quantifiers in the conclusion": SORTING + "theorem t (k : Nat) : ∀ xs, k ∈ arrange xs → k ∈ xs",
+    "library functions alone": "theorem t (xs : List Nat) : xs.foldl (· + ·) 0 = xs.sum",
+    "universes and instances": """
+universe u
+def uniq {α : Type u} [DecidableEq α] : List α → List α
+  | [] => []
+  | x :: xs => if x ∈ xs then uniq xs else x :: uniq xs
+theorem t {α : Type u} [DecidableEq α] (xs : List α) : (uniq xs).Nodup""",
+    "well-founded recursion in a namespace": """
+namespace Steps
+def down (n : Nat) : Nat := if n < 3 then n else down (n - 3)
+theorem t (n : Nat) : down n = n % 3""",
+    "inductive predicate": """
+inductive Triple : Nat → Prop
+  | zero : Triple 0
+  | more {n} : Triple n → Triple (n + 3)
+theorem t (n : Nat) (h : Triple n) : n % 3 = 0""",
+    "fast growth": """
+def tower (b : Nat) : Nat → Nat → Nat
+  | 0, acc => acc
+  | n + 1, acc => tower b n (acc * b)
+theorem t (b n : Nat) : tower b n 1 = b ^ n""",
+}
+
+
+async def search(lean, source, seconds=PATIENCE):
+    claim = await lean.elaborate(source, trusted=True)
+    return claim, await prove_by_induction(lean.session, claim, seconds)
+
+
+@pytest.mark.parametrize("kind", CLAIMS)
+async def test_claims_are_certified(lean, kind):
+    claim, found = await search(lean, CLAIMS[kind])
+    assert found.proof, found.notes
+    assert isinstance(await lean.certify(claim, found.proof), Certificate)
+
+
+async def test_a_proof_keeps_only_used_lemmas_under_free_names(lean, stock_lean, tmp_path):
+    source = SORTING + "def length_put := 0\ntheorem t (xs : List Nat) : (arrange xs).length = xs.length"
+    claim, found = await search(lean, source)
+    assert re.findall(r"theorem (\S+)", found.proof.lemmas) == ["length_put_2"]
+    assert "length_put_2" in found.proof.body
+    assert not re.search(r"\b(first|try)\b", found.proof.lemmas + found.proof.body)
+    (path := tmp_path / "Proof.lean").write_text((await lean.certify(claim, found.proof)).source, "utf-8")
+    stock_lean(path)
+
+
+async def test_a_false_claim_gets_notes_and_no_proof(lean):
+    _, found = await search(lean, TREES + "theorem t {α : Type} (b : Bush α) : b.onto [] ≠ b.items")
+    assert found.proof is None
+    assert any("stuck at" in note for note in found.notes)
+    assert any("onto xs = a.items ++ xs" in note for note in found.notes)
+
+
+async def test_arithmetic_is_left_to_others(lean):
+    _, found = await search(lean, "theorem t (n : Nat) : n < 2 ^ n")
+    assert (found.proof, found.notes) == (None, ())
+
+
+async def test_running_out_of_time_is_no_error(lean):
+    _, found = await search(lean, CLAIMS["accumulator"], seconds=0.001)
+    assert found.proof is None
