@@ -121,7 +121,7 @@ def _at_most(x: Term, sign: int, edge: int) -> Term:
 
 
 def _least_bound(goal: Goal, x: Term, sign: int, known: float) -> int | None:
-    """The least bound on `sign * x` that products of the hypotheses give, if it is much below the known one."""
+    """About the least bound on `sign * x` that products give, if it is much below the known one."""
 
     def holds(edge: int) -> bool:
         claim = replace(goal, target=_at_most(x, sign, edge))

@@ -32,6 +32,7 @@ from agentic_research.provers.lean.arithmetic.values import value
 _LARGEST = 4_000_000
 _MOST_DIVISORS = 64
 _HIGHEST_FACTORED = 10
+_LISTED = "simp only [List.mem_cons, List.not_mem_nil, or_false] at this"
 _SLOPES = ((1, -1), (1, 1), (1, 2), (2, 1), (1, -2), (2, -1), (1, 3), (3, 1))
 
 
@@ -51,8 +52,8 @@ def known_facts(goal: Goal) -> Iterator[str]:
         if h.op == "=" and h.args[0].op == "%" and h.args[0].args[1].names() and not h.args[1].names():
             a, d, r = (cast(term, INT) for term in (*h.args[0].args, h.args[1]))
             if not goal.evident(fact := apply("∣", d, apply("-", a, r))):
-                rule = f"Int.dvd_self_sub_of_emod_eq {name if h.args[1].type == INT else f'(congrArg Int.ofNat {name})'}"
-                yield f"have {goal.name('divides')} : {fact} := {rule}"
+                equation = name if h.args[1].type == INT else f"(congrArg Int.ofNat {name})"
+                yield f"have {goal.name('divides')} : {fact} := Int.dvd_self_sub_of_emod_eq {equation}"
     for term in (term for term in goal.parts("Nat.lcm") if term.names()):
         both, gcd = apply("*", *term.args), term._replace(op="Nat.gcd")
         factors = ([*(number(k, NAT) for k in goal.values_of(t)), t][0] for t in (gcd, term))
@@ -87,7 +88,7 @@ def quotient(goal: Goal) -> Iterator[Step]:
         generators.append(expand(h.args[1]) - expand(h.args[0]) * expand(variable(k, INT)))
     least = max(polynomial.degree for polynomial in (dividend, divisor, *generators))
     quotients, remainder = divide(dividend, [*generators, divisor])
-    solved = (cofactors(dividend, [*generators, divisor], degree) for degree in range(least, least + 2))
+    solved = (cofactors(dividend, [*generators, divisor], degree) for degree in range(least, least + 3))
     for found in itertools.chain([] if remainder else [quotients], solved):
         if found and (factor := found[-1]).denominator == 1:
             lift = "Int.natCast_dvd_natCast.1 " * (goal.target.args[0].type == NAT)
@@ -113,7 +114,7 @@ def _multiples(goal: Goal) -> Iterator[tuple[Term, int]]:
 def _factors(equation: Polynomial) -> Iterator[tuple[Polynomial, int]]:
     """Factors of the equation once a constant is moved to its other side, each with that constant."""
     atoms = [Polynomial({(atom,): 1}) for atom in equation.atoms]
-    if equation.degree < 2 or not 1 < len(atoms) <= 4:
+    if equation.degree < 2 or not 1 < len(atoms) <= 4 or any(a.term.op == "^" for a in equation.atoms):
         return
     candidates = list(atoms)
     for atom in equation.atoms:  # The coefficient of an unknown's highest power, as in `x * (y + 1) + y`.
@@ -123,9 +124,9 @@ def _factors(equation: Polynomial) -> Iterator[tuple[Polynomial, int]]:
     for (x, y), (a, b) in itertools.product(itertools.combinations(atoms, 2), _SLOPES):
         candidates.append(x * a + y * b)
     for factor in (candidate.primitive() for candidate in candidates if candidate.degree):
-        (cofactor,), rest = divide(equation, [factor])
-        if rest and not rest.degree:
-            yield factor, abs(int(rest.constant * cofactor.denominator))
+        (cofactor,), left = divide(equation, [factor])
+        if left and not left.degree:
+            yield factor, abs(int(left.constant * cofactor.denominator))
 
 
 def factor_primes(goal: Goal) -> Iterator[Step]:
@@ -176,13 +177,13 @@ def divisor_cases(goal: Goal) -> Iterator[Step]:
         allowed = [k for k in signed if low <= k <= high] or signed[-1:]
         if len(allowed) > _MOST_DIVISORS or low == high or goal.values_of(d):
             continue
-        x = variable(goal.name("d"), INT)
-        listed = f"fun {x} => {either(apply('=', x, k) for k in signed)}"
         options = [apply("=", d, k) for k in allowed]
         pattern = " | ".join(["rfl" if d.is_variable else goal.name("factor")] * len(options))
-        check = f"{_in_integers(name, h)} (by {by_evaluation(root)})"
-        proof = f"have := Int.divisor_cases {constant} {root} ({listed}) {check}"
-        yield Step(f"obtain {pattern} : {either(options)} := by\n  {proof}\n  omega", cost=0)
+        limits = [f"{low} ≤ d → "] * (low > signed[0]) + [f"d ≤ {high} → "] * (high < signed[-1])
+        rule = f"Int.divisor_cases {constant} {root} (fun d => {''.join(limits)}d ∈ {allowed})"
+        checks = f"(by {by_evaluation(root)}){' (by omega)' * len(limits)}"
+        proof = [f"have := {rule} {_in_integers(name, h)}", f"  {checks}", _LISTED, "exact_mod_cast this"]
+        yield Step("\n  ".join([f"obtain {pattern} : {either(options)} := by", *proof]), cost=0)
         return
     for d, constant in itertools.islice(_multiples(goal), 3):
         low, high = goal.interval(d)

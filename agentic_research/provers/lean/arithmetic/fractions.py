@@ -6,6 +6,7 @@ from agentic_research.provers.lean.arithmetic.goals import Goal, Step
 from agentic_research.provers.lean.arithmetic.polynomials import Atom, Polynomial, difference, expand, product
 from agentic_research.provers.lean.arithmetic.terms import INT, ORDERS, WHOLE, Term, apply
 
+_PUSH = "push_cast [Rat.intCast_natCast]"
 _CASTS = {"=": "Rat.intCast_inj", "≤": "Rat.intCast_le_intCast", "<": "Rat.intCast_lt_intCast"}
 
 
@@ -41,7 +42,10 @@ def _positivity(goal: Goal, d: Term) -> str | None:
 
 def clear_denominators(goal: Goal) -> Iterator[Step]:
     """Find the sign of each denominator, and then multiply through."""
-    for name, relation in _relations(goal).items():
+    for term in goal.parts("Nat.factorial") if any(map(_inverses, _relations(goal).values())) else ():
+        if not goal.evident(fact := apply("<", 0, term)):
+            yield Step(f"have {goal.name('positive')} : {fact} := Nat.factorial_pos _", cost=0)
+    for name, relation in reversed(_relations(goal).items()):
         inverses = _inverses(relation)
         denominators = [atom.term.args[0] for atom in inverses]
         proofs = [proof for d in denominators if (proof := _positivity(goal, d))]
@@ -59,7 +63,11 @@ def clear_denominators(goal: Goal) -> Iterator[Step]:
             terms = " ".join(term.operand for term in (*relation.args, apply("*", *denominators), cleared))
             rule = f"({'le' if relation.op == '≤' else 'lt'}_iff_cleared {terms} {positive})"
             yield Step(f"refine {rule}.2 ?_" if name == "⊢" else f"replace {name} := {rule}.1 {name}", cost=0)
-        elif name != "⊢":
+        elif name == "⊢":
+            every = (atom.term.args[0] for other in _relations(goal).values() for atom in _inverses(other))
+            nonzero = (f"have : {apply('≠', d, 0)} := by grind" for d in dict.fromkeys(every))
+            yield Step("\n".join([*nonzero, "grind (splits := 40)"]))
+        elif goal.target.op != "=" or "⊢" not in _relations(goal):
             yield Step(f"replace {name} : {apply('=', cleared, 0)} := by grind", cost=0)
 
 
@@ -70,4 +78,4 @@ def to_integers(goal: Goal) -> Iterator[Step]:
         gap = difference(h)
         if h.args[0].type == "Rat" and gap.atoms and all(atom.term.type in WHOLE for atom in gap.atoms):
             whole = apply(h.op, 0, gap.primitive().term(INT))
-            yield Step(f"replace {name} : {whole} := {_CASTS[h.op]}.1 (by grind)", cost=0)
+            yield Step(f"replace {name} : {whole} := {_CASTS[h.op]}.1 (by {_PUSH}; grind)", cost=0)

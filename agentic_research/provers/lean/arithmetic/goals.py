@@ -29,7 +29,7 @@ class Step:
     cases: tuple[str, ...] = ()
     """The alternatives of an `induction`."""
     cost: int = 1
-    """How much of the search's depth it uses. A step that costs nothing loses nothing, so it is never undone."""
+    """How much of the search's depth it uses. A step that costs nothing is never undone."""
 
     @property
     def runnable(self) -> str:
@@ -120,7 +120,7 @@ class Goal:
     def false(self) -> bool:
         """Whether small values refute the goal."""
         failures = (point for point in self.samples if value(self.target, point) is False)
-        return any(all(value(h, point) for h in self.hypotheses.values()) for point in failures)
+        return not self.hidden and any(all(value(h, p) for h in self.hypotheses.values()) for p in failures)
 
     @cached_property
     def _bounds(self) -> dict[Atom, Interval]:
@@ -184,5 +184,5 @@ def split(goal: Goal, options: Sequence[Term], proof: str, cost: int = 1) -> Ste
 def only_bounds(h: Term) -> bool:
     """Whether a hypothesis just compares a variable with a number."""
     h = h.args[0] if h.op == "¬" else h
-    linear = h.op in ORDERS and difference(h).degree == 1
+    linear = h.op in ORDERS and h.args[0].type in WHOLE and difference(h).degree == 1
     return linear and [atom.term.is_variable for atom in difference(h).atoms] == [True]

@@ -98,8 +98,10 @@ def _implied(goal: Goal, atom: Atom, kind: str) -> Iterator[Sign]:
                 and other.type == NAT
                 and goal.evident(apply("<", other.args[0], base))
             ):
-                reason = f"Nat.pow_le_pow_left (show {apply('≤', other.args[0], base)} by omega) {exponent.operand}"
-                yield Sign(x - expand(other), "≤", reason)
+                below = apply("≤", other.args[0], base)
+                yield Sign(
+                    x - expand(other), "≤", f"Nat.pow_le_pow_left (show {below} by omega) {exponent.operand}"
+                )
     elif term.type == NAT and kind != INT:
         low = goal.interval(term)[0]
         yield Sign(
@@ -219,7 +221,7 @@ def refutation(goal: Goal, extra: int = 0, *, squares: bool = True) -> list[Prod
     )
     columns += itertools.islice(squared, _MOST_COLUMNS // 2)
     entries = [{**polynomial.primitive(), "strict": int(made.strict)} for made, polynomial in columns]
-    weights = combination(entries, {"strict": 1})  # type: ignore[arg-type]
+    weights = combination(entries, {"strict": 1})
     return None if weights is None else [columns[j][0] for j in sorted(weights)]
 
 
@@ -259,18 +261,20 @@ def _in_reach(goal: Goal) -> bool:
     return goal.target.op in (*ORDERS, "False") or not goal.samples
 
 
-def products(goal: Goal) -> Iterator[Step]:
-    """Try products of low degree, at first only of what speaks of the target's own unknowns."""
+def near_products(goal: Goal) -> Iterator[Step]:
+    """Try products of only the inequalities that speak of the target's own unknowns."""
     if goal.target.op in ORDERS:
         own = set(difference(goal.target).atoms)
-        near = {
-            n: h for n, h in goal.hypotheses.items() if h.op in ORDERS and own >= set(difference(h).atoms)
-        }
-        if any(h.op in (*ORDERS, "=") for name, h in goal.hypotheses.items() if name not in near):
+        orders = {name: h for name, h in goal.hypotheses.items() if h.op in ORDERS}
+        near = {name: h for name, h in orders.items() if own >= set(difference(h).atoms)}
+        near |= {name: h for name, h in orders.items() if h.args[0].type in WHOLE and _ring(goal) != INT}
+        if near != goal.hypotheses and not any(atom.term.op == "Inv.inv" for atom in own):
             yield from _proofs(replace(goal, hypotheses=near), 0, squares=True)
-    if _in_reach(goal):
-        for extra, squares in ((0, False), (0, True), (1, False)):
-            yield from _proofs(goal, extra, squares=squares)
+
+
+def products(goal: Goal) -> Iterator[Step]:
+    for extra, squares in ((0, False), (0, True), (1, False)) if _in_reach(goal) else ():
+        yield from _proofs(goal, extra, squares=squares)
 
 
 def higher_products(goal: Goal) -> Iterator[Step]:
@@ -279,7 +283,7 @@ def higher_products(goal: Goal) -> Iterator[Step]:
 
 
 def compare(goal: Goal) -> Iterator[Step]:
-    """Cases on order: the two halves of an equation, the two sides of `≠`, or which variable is the larger."""
+    """Cases on order: the halves of an equation, the sides of `≠`, or which variable is the larger."""
     target = goal.target
     if target.op == "=" and target.args[0].type and difference(target).degree == 1:
         if any(h.op in (*ORDERS, "=") and difference(h).degree > 1 for h in goal.hypotheses.values()):

@@ -74,6 +74,9 @@ def branch(goal: Goal) -> Iterator[Step]:
             yield goal.have("premise", h.args[0])
         elif h.op == "→" and value(h.args[0]):
             yield goal.have("premise", h.args[0], cost=0)
+
+
+def choose_side(goal: Goal) -> Iterator[Step]:
     if goal.target.op == "∨":
         yield from (Step(side) for side in ("left", "right"))
 

@@ -83,7 +83,7 @@ class Polynomial(dict[Monomial, Scalar]):
         for monomial, c in sorted(self.items(), key=lambda item: (item[1] < 0, -len(item[0]), item[0])):
             powers = [(cast(a.term, kind), len(list(same))) for a, same in itertools.groupby(monomial)]
             factors = [base if k == 1 else apply("^", base, number(k, NAT)) for base, k in powers]
-            scale = c if total is None else abs(c)
+            scale = -c if total is not None and c < 0 else c
             product = apply("*", *([] if scale == 1 and factors else [number(scale, kind)]), *factors)
             total = product if total is None else apply("+" if c > 0 else "-", total, product)
         return total or number(0, kind)
@@ -93,7 +93,7 @@ ONE = Polynomial({(): 1})
 
 
 def product(factors: Iterable[Polynomial]) -> Polynomial:
-    return math.prod(factors, start=ONE)  # type: ignore[call-overload, no-any-return]
+    return math.prod(factors, start=ONE)
 
 
 def monomials(atoms: Iterable[Atom], degree: int) -> list[Polynomial]:

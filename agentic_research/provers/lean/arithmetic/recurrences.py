@@ -135,9 +135,8 @@ def unroll(goal: Goal) -> Iterator[Step]:
             found = f"(unrolled {k - first})"
             found = f"({found}.trans (Nat.unroll_period {period} _))" if period else found
             part = "·.1" if rule.order > 1 else "id"
-            lines.append(
-                f"rewrite [{given[k][0] if k in given else f'show {call} = _ from congrArg ({part}) {found}'}]"
-            )
+            proof = given[k][0] if k in given else f"show {call} = _ from congrArg ({part}) {found}"
+            lines.append(f"rewrite [{proof}]")
         if period or max(wanted.values()) <= _MOST_UNROLLED:
             yield Step("\n".join([*lines, by_evaluation(period or max(wanted.values()))]))
 

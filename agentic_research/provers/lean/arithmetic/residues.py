@@ -160,6 +160,8 @@ def _checked(goal: Goal, reduction: Reduction, statement: Term) -> Iterator[Step
         same = apply("=", term, apply("%", _named(reduced, names), term.args[1]))
         proof = proof[1:-1] if proof.startswith("(") else proof
         lines.append(f"have : {same} :=\n  {proof}")
+    if not periods and not goal.target.names():  # `omega` would try to compute a huge power.
+        yield Step("\n".join([*(f"{line}\nrewrite [this]" for line in lines), "decide +kernel"]))
     check = by_evaluation(sum(periods.values()))
     lines.append(f"have : {bound}{_named(statement, names)} := by {check}")
     lines += [f"specialize this{arguments}"] * bool(arguments)

@@ -23,6 +23,7 @@ from agentic_research.provers.lean.arithmetic import (
     sequences,
 )
 from agentic_research.provers.lean.arithmetic.goals import Goal, Step
+from agentic_research.provers.lean.arithmetic.terms import ORDERS, RING, WHOLE, Term
 from agentic_research.provers.lean.arithmetic.values import value
 from agentic_research.provers.lean.session import Session, milliseconds
 from agentic_research.provers.lean.worker import Failure
@@ -48,6 +49,7 @@ METHODS: tuple[Method, ...] = (
     logic.witnesses,
     logic.counter_instance,
     recurrences.unroll,
+    inequalities.near_products,
     rewriting.guard_subtractions,
     sequences.closed_forms,
     sequences.induction,
@@ -67,11 +69,14 @@ METHODS: tuple[Method, ...] = (
     logic.contradict,
     cases.bound,
     cases.each_value,
+    logic.choose_side,
     inequalities.compare,
 )
 SLOW_METHODS: tuple[Method, ...] = (inequalities.higher_products,)
 """These wait until the search has depth to spare."""
 
+_HUGE_EXPONENT = 2**24
+"""Lean ends its process rather than compute such a power."""
 _DEEPEST = 5
 _LONGEST_PATH = 40
 _TACTIC_SECONDS = 1.0
@@ -92,6 +97,12 @@ class Node:
     pending: AsyncIterator[Branch] | None = None
     deeper: bool = False
     """Whether a greater depth would allow more to be tried."""
+
+    @property
+    def is_side_condition(self) -> bool:
+        """Whether this is a lemma of the main line, which may take a step even with no depth left."""
+        lemmas = [bool(step.lemma) and index == 0 for step, index in self.path]
+        return lemmas[-1] and not any(lemmas[:-1]) and self.path[-1][0].cost == 0
 
 
 class Search:
@@ -119,9 +130,7 @@ class Search:
 
     async def take(self, node: Node, step: Step) -> list[Node] | None:
         """The goals that a step leaves, unless it fails, goes round in a circle or leaves a false one."""
-        if step.lemma and (
-            step.lemma == node.goal.target or step.lemma in (old.lemma for old, _ in node.path)
-        ):
+        if step.lemma and step.lemma in (node.goal.target, *(old.lemma for old, i in node.path if i == 0)):
             return None
         goals = (await self.run(node.path, [step.runnable], _HINTED_SECONDS))[-1]
         if goals is None or await self.think(any, (goal.false for goal in goals)):
@@ -144,7 +153,7 @@ class Search:
         simplifications = (Step(tactic, cost=0) for simplify in SIMPLIFICATIONS for tactic in simplify(goal))
         async for branch in self.branches(node, simplifications):
             yield branch
-        tactics = await self.think(list, _finishers(goal))
+        tactics: list[str] = await self.think(list, _finishers(goal))
         outcomes = await self.run(node.path, tactics, _TACTIC_SECONDS)
         if outcomes[-1] == []:
             yield Step(tactics[len(outcomes) - 1]), []
@@ -176,7 +185,7 @@ class Search:
                 node.deeper |= step.cost > depth
                 continue
             for child in children:
-                if not await self.solve(child, depth - step.cost):
+                if not await self.solve(child, max(depth - step.cost, child.is_side_condition)):
                     node.deeper |= child.deeper
                     break
             else:
@@ -188,6 +197,9 @@ class Search:
 
 
 def _finishers(goal: Goal) -> Iterator[str]:
+    if any((value(power.args[1]) or 0) > _HUGE_EXPONENT for power in goal.parts("^")):
+        yield "assumption"
+        return
     if not goal.target.names() and value(goal.target) is not False:
         yield "decide +kernel"
         if goal.target.calls("Finset.sum") or goal.target.calls("Finset.prod") or goal.definitions:
@@ -196,6 +208,10 @@ def _finishers(goal: Goal) -> Iterator[str]:
     yield f"grind [{', '.join(goal.definitions)}]" if goal.definitions else "grind"
     if goal.parts("Nat.gcd"):
         yield "simp_all [Nat.gcd_comm]"
+
+
+def _numeric(term: Term) -> bool:
+    return term.type in WHOLE or term.op in ("number", *ORDERS, *RING) or any(map(_numeric, term.args))
 
 
 def _stuck(node: Node) -> Iterator[str]:
@@ -212,10 +228,7 @@ async def prove_by_arithmetic(session: Session, claim: Claim, seconds: float) ->
     root = None
     try:
         goals = (await search.run((), ["skip"], _HINTED_SECONDS))[-1]
-        if not goals or not any(
-            part.op == "number" or part.type in ("Nat", "Int", "Rat") or part.op in "≤<∀∃"
-            for part in goals[0].parts()
-        ):
+        if not goals or not any(map(_numeric, goals[0].statements.values())):
             return Automation()
         if await search.think(lambda: goals[0].false):
             return Automation(notes=("The claim seems to fail at small values, so no proof was sought.",))
@@ -228,5 +241,7 @@ async def prove_by_arithmetic(session: Session, claim: Claim, seconds: float) ->
         ending = "ran out of methods"
     except TimeoutError:
         ending = "ran out of time"
+    except (OverflowError, RecursionError, ValueError):  # Python will not print a very long integer.
+        ending = "met a number or a term too large for it"
     tried = f"The arithmetic search (bounds, residues, divisors, induction, products and squares) {ending}."
     return Automation(notes=(tried, *(_stuck(root) if root else ())))

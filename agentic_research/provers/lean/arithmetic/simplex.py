@@ -14,7 +14,7 @@ _MOST_MULTIPLES = 400
 
 
 def _usable(columns: Sequence[Mapping[Row, int]], target: Mapping[Row, int]) -> list[int]:
-    """The columns less those with an entry that nothing could cancel. In most problems that is most of them."""
+    """The columns less those with an entry that nothing could cancel, which are often most of them."""
     signs = [{(row, c > 0) for row, c in column.items() if c} for column in columns]
     usable, count = list(range(len(columns))), -1
     while len(usable) != count:

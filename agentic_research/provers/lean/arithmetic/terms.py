@@ -166,7 +166,7 @@ def _source(term: Term, needed: int, typed: bool = False) -> str:
         return f"({inner} : {term.type})"
     if op in _INFIX:
         level, left, right = _INFIX[op]
-        typed = typed or (op != "^" and _shows_type(args[1]))
+        typed = (typed and term.type != PROP) or (op != "^" and _shows_type(args[1]))
         text = f"{_source(args[0], left, typed)} {op} {_source(args[1], right, term.op != '^')}"
     elif op == "neg":
         level, text = 70, f"-{_source(args[0], 75, typed)}"

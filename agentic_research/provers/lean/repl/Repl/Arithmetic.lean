@@ -38,7 +38,7 @@ def equations (e : Expr) : MetaM (Array Json) := do
   let env ← getEnv
   let own := e.getUsedConstants.filter fun name =>
     (env.getModuleIdxFor? name).isNone && ![`Nat, `Int, `Finset, `abs, `Even, `Odd].contains name.getRoot
-  own.flatMapM fun name => do
+  (← own.filterM (not <$> isInstance ·)).flatMapM fun name => do
     ((← getEqnsFor? name).getD #[]).mapM fun equation => do
       return .arr #[toString (privateToUserName equation), ← tree (← getConstInfo equation).type]
 
@@ -70,17 +70,34 @@ def start (name : Name) : MetaM MVarId := do
   let binders := ((info.value? (allowOpaque := true)).map (·.getNumHeadLambdas)).getD 0
   return (← (← mkFreshExprSyntheticOpaqueMVar info.type).mvarId!.introNP binders).2
 
+/-- Tactics, each with the index of the goal to go on with. -/
+abbrev Path := List (String × Nat)
+
+/-- The goals reached lately, by text and reversed path, so that a search need not retrace its steps. -/
+initialize reached : IO.Ref (List ((String × Path) × MVarId × Core.State × Meta.State)) ← IO.mkRef []
+
+/-- Enter the state at the end of a path, which is given last step first. -/
+def reach (text : String) (name : Name) : Path → TermElabM MVarId
+  | [] => start name
+  | path@((tactic, index) :: earlier) => do
+    if let some (goal, core, state) := (← reached.get).lookup (text, path) then
+      set core; set state
+      return goal
+    let some goal := (← run (← reach text name earlier) tactic)[index]? | throwError "no such goal"
+    let entry := ((text, path), goal, ← getThe Core.State, ← getThe Meta.State)
+    reached.modify (entry :: ·.take 40)
+    return goal
+
 /--
-Follow `path`, a list of tactics each with the index of the goal to go on with. Then try each of `tactics`
-there for `ms`, up to the first that leaves no goal, and emit the goals left, or why there are none to give.
+Follow `path`, and try each of `tactics` there for `ms`, up to the first that leaves no goal.
+For each, emit the goals that it leaves or why it fails.
 -/
 def subgoals : Handler := fun shop job => do
   let document ← shop.read job
   let (name, ms) := (← job.get Name "theorem", ← job.get Nat "ms")
-  let path ← job.get (Array (String × Nat)) "path"
-  let (goal, core, state) ← job.within (ms * (path.size + 1)) fun token => document.run token do
-    let goal ← path.foldlM (init := ← start name) fun goal (tactic, index) => do
-      (← run goal tactic)[index]?.getDM (throwError "no such goal")
+  let path ← job.get Path "path"
+  let (goal, core, state) ← job.within (ms * (path.length + 1)) fun token => document.run token do
+    let goal ← reach document.input.fileMap.source name path.reverse
     return (goal, ← getThe Core.State, ← getThe Meta.State)
   for tactic in ← job.get (Array String) "tactics" do
     let left ← job.within ms fun token =>

@@ -1,0 +1,49 @@
+import pytest
+
+from agentic_research.provers.lean.arithmetic.search import prove_by_arithmetic
+
+pytestmark = pytest.mark.anyio
+
+CLAIMS = {
+    "sum": "(n : ℕ) : ∑ k ∈ Finset.Icc 1 n, (k : ℚ) * (k + 1) = n * (n + 1) * (n + 2) / 3",
+    "series": "(x : ℚ) (n : ℕ) : (x - 1) * ∑ k ∈ Finset.range (n + 1), x ^ k = x ^ (n + 1) - 1",
+    "threshold": "(n : ℕ) (h : 7 ≤ n) : 3 ^ n < Nat.factorial n",
+    "fibonacci": "(n : ℕ) : Nat.fib n < 2 ^ n",
+    "residues": "(n : ℕ) : 42 ∣ n ^ 7 - n",
+    "periodic powers": "(n : ℕ) : 13 ∣ 4 ^ (2 * n + 1) + 3 ^ (n + 2)",
+    "obstruction": "(x y : ℤ) : x ^ 2 + y ^ 2 ≠ 1003",
+    "bezout": "(n : ℕ) : Nat.gcd (12 * n + 1) (30 * n + 2) = 1",
+    "quotient": "(x y : ℤ) (n : ℕ) : x - y ∣ x ^ n - y ^ n",
+    "divisors": "(x y : ℤ) (h : x * y + 3 * x - 2 * y = 23) : x + y = 17 ∨ x + y = -19",
+    "bounds": "(n : ℤ) (h : n ^ 3 + n = 350) : n = 7",
+    "squares": "(a b x y : ℚ) : (a * x + b * y) ^ 2 ≤ (a ^ 2 + b ^ 2) * (x ^ 2 + y ^ 2)",
+    "denominators": "(a b : ℚ) (ha : 0 < a) (hb : 0 < b) : 2 ≤ a / b + b / a",
+    "witness": "(n : ℕ) : ∃ m, n * (n + 2) + 1 = m ^ 2",
+    "recurrence": "(f : ℕ → ℤ) (a : f 0 = 2) (b : f 1 = 5) "
+    "(r : ∀ n, f (n + 2) = f (n + 1) - f n) : f 900 = 2",
+    "shadowed names": "(n : ℕ) (h : n % 2 = 1) (h : 3 < n) : n ^ 2 % 8 = 1",
+}
+
+
+@pytest.mark.parametrize("statement", CLAIMS.values(), ids=CLAIMS)
+async def test_each_method_gives_a_proof_that_plain_lean_accepts(lean, stock_lean, tmp_path, statement):
+    claim = await lean.elaborate(f"theorem claim {statement}", trusted=True)
+    found = await prove_by_arithmetic(lean.session, claim, 120)
+    assert found.proof, found.notes
+    assert "first" not in found.proof.body and "try" not in found.proof.body
+    path = tmp_path / "Claim.lean"
+    path.write_text((await lean.certify(claim, found.proof)).source)
+    stock_lean(path)
+
+
+async def test_a_search_that_fails_says_where_it_stuck(lean):
+    claim = await lean.elaborate("theorem gap (f : ℕ → ℕ) : f 0 = f 0 ∧ f 0 < f 1", trusted=True)
+    found = await prove_by_arithmetic(lean.session, claim, 120)
+    assert found.proof is None
+    assert "ran out of methods" in found.notes[0] and "`f 0 < f 1`" in found.notes[1]
+
+
+async def test_a_claim_with_no_arithmetic_is_left_alone(lean):
+    claim = await lean.elaborate("theorem logic (p q : Prop) (h : p) : q", trusted=True)
+    found = await prove_by_arithmetic(lean.session, claim, 120)
+    assert (found.proof, found.notes) == (None, ())
