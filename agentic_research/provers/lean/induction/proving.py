@@ -73,7 +73,10 @@ async def _notes(search: Search, root: Task) -> tuple[str, ...]:
     notes += [f"Induction was stuck at: {await display(goal)}" for goal in root.obstacles[:2]]
     for fact, lemma in list(search.theory.lemmas.items())[:12]:
         notes.append(f"Induction can prove: theorem {fact.name} {await display(lemma)}")
-    unproved = sorted((child for child in root.children if not child.script), key=root.children.__getitem__)
+    unproved = sorted(
+        (child for child in root.children if not child.script and child is not root),
+        key=root.children.__getitem__,
+    )
     notes += [
         f"This passed tests but is not proved: {await display(task.attack.statement)}"
         for task in unproved[:4]

@@ -72,6 +72,9 @@ class Search:
         self._tasks[self._standard(root.attack.statement)] = root
         names = names_in(*root.attack.statement.terms)
         await self.explain(self.theory.reach(names))
+        await self.retry(root)
+        if root.script:
+            return True
         for place, definition in enumerate(self.theory.reach(names)):
             if definition.recursive and definition.name not in self.theory.replaced:
                 laws = conjectures.algebraic_laws(definition.call)
@@ -170,7 +173,8 @@ class Search:
         for candidate, holds in zip(ordered, await self.bench.hold(ordered), strict=True):
             sides = candidate.conclusion.sides
             vain = (sides and sides[0] == sides[1]) or candidate.conclusion in candidate.hypotheses
-            if holds and not vain and not any(other.covers(candidate) for other in kept):
+            names_a_term = any(h.sides and h.sides[1].name.startswith("?") for h in candidate.hypotheses)
+            if holds and not vain and not names_a_term and not any(other.covers(candidate) for other in kept):
                 kept.append(candidate)
         return kept[:_MOST_GENERALISATIONS]
 

@@ -146,7 +146,7 @@ class Parameter(NamedTuple):
 
     @property
     def binder(self) -> str:
-        opening, closing = {"type": "{}", "instance": "[]"}.get(self.role, "()")
+        opening, closing = {"type": ("{", "}"), "instance": ("[", "]")}.get(self.role, ("(", ")"))
         return f"{opening}{self.name} : {self.type}{closing}"
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from agentic_research.provers.lean.induction.terms import (
     Statement,
     Term,
+    equation,
     is_permutation,
     names_in,
     negation,
@@ -75,9 +76,15 @@ class Definition:
     @classmethod
     def read(cls, described: Mapping[str, Any]) -> "Definition":
         sides = (Statement.read(rule).conclusion.sides for rule in described["rules"])
-        fields = (described[key] for key in ("recursive", "structural", "predicate"))
-        call, rules = Statement.read(described["call"]), tuple(filter(None, sides))
-        return cls(described["name"], tuple(described["uses"]), *fields, call=call, rules=rules)
+        return cls(
+            name=described["name"],
+            uses=tuple(described["uses"]),
+            recursive=described["recursive"],
+            structural=described["structural"],
+            predicate=described["predicate"],
+            call=Statement.read(described["call"]),
+            rules=tuple(filter(None, sides)),
+        )
 
     @cached_property
     def matched(self) -> set[int]:
@@ -143,7 +150,7 @@ class Theory:
         if not term.sides:
             return term
         left, right = term.sides[::-1] if outranks(*term.sides[::-1], self.rank) else term.sides
-        return {"True": left, "False": negation(left)}.get(right.name, term.applied((left, right)))
+        return {"True": left, "False": negation(left)}.get(right.name, equation(left, right))
 
     def add(self, fact: Fact, statement: Statement) -> None:
         self.lemmas[fact] = statement

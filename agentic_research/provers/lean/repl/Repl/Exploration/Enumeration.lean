@@ -149,7 +149,10 @@ private partial def choices (bank : Std.HashMap (Nat × Nat) (Array Entry)) (typ
   match types with
   | [] => if size == 0 then visit chosen else pure ()
   | type :: later => do
-    for part in if later.isEmpty then [size] else (List.range' 1 (size - later.length)).reverse do
+    -- Even shares come first, since the effort may be spent before the end.
+    let unevenness (part : Nat) := Int.natAbs (4 * (part * types.length - size) - 1)
+    let parts := (Array.range' 1 (size - later.length)).qsort (unevenness · < unevenness ·)
+    for part in if later.isEmpty then #[size] else parts do
       for entry in bank.getD (type, part) #[] do
         if ← spent then return
         choices bank later (size - part) visit spent (chosen.push entry)
