@@ -94,6 +94,8 @@ class Certificate(Frozen):
     source: str
     suffix: str
     """The file name ending that the prover's stock binary expects."""
+    file_name: str = ""
+    """The file's whole name, for a prover that wants it to agree with the source."""
     proof: Proof
     axioms: tuple[str, ...]
 

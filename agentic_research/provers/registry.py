@@ -12,10 +12,10 @@ from agentic_research.provers.lean.backend import LeanBackend
 Consent = Callable[[str], bool]
 """Answers a yes-or-no question before a large download."""
 
-SUFFIXES = {".lean": "lean"}
+SUFFIXES = {".lean": "lean", ".sml": "hol4"}
 """The prover that reads each kind of source file."""
 
-BUILD_SCRIPTS = ("lakefile.lean",)
+BUILD_SCRIPTS = ("lakefile.lean", "Holmakefile")
 """Source files that a build tool runs as programs."""
 
 
@@ -25,22 +25,32 @@ def project_root(prover: str, project: Path | None, near: Path) -> Path | None:
 
 
 def _require(prover: str) -> None:
-    if prover != "lean":
+    if prover not in SUFFIXES.values():
         raise Unavailable(f"This release has no {prover} backend. Use --prover lean.")
 
 
 async def open_prover(prover: str, project: Path | None, near: Path, consent: Consent) -> ProverBackend:
     """Open a prover for `project`, or else for the project around `near`, installing it on first need."""
     _require(prover)
+    if prover == "hol4":
+        from agentic_research.provers.hol4.backend import open_backend
+
+        return await open_backend(project, near)
     return await LeanBackend.open(project, near, consent)
 
 
 async def set_up(prover: str, project: Path | None, near: Path, consent: Consent, *, mathlib: bool) -> Health:
     """Make a prover work, with its large mathematical library if that is asked for."""
     _require(prover)
+    if prover == "hol4":
+        from agentic_research.provers.hol4 import backend as hol4
+
+        return await hol4.set_up(project, near)
     return await discovery.set_up(project, near, consent, with_mathlib=mathlib)
 
 
 async def examine(project: Path | None, near: Path) -> dict[str, Health]:
     """Say what is found of each prover, changing nothing."""
-    return {"lean": await discovery.examine(project, near)}
+    from agentic_research.provers.hol4 import backend as hol4
+
+    return {"lean": await discovery.examine(project, near), "hol4": await hol4.examine(project, near)}

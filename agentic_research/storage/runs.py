@@ -86,13 +86,11 @@ class Run:
         """Write a certificate under a name that its content decides, so that saving twice gives one file."""
         content = certificate.source.encode()
         name = re.sub(r"\W", "_", certificate.theorem, flags=re.ASCII)[:80]
-        path = (
-            self._folder
-            / "certificates"
-            / f"{name}_{hashlib.sha256(content).hexdigest()[:8]}{certificate.suffix}"
-        )
+        stem = f"{name}_{hashlib.sha256(content).hexdigest()[:8]}"
+        own = f"{stem}/{certificate.file_name}" if certificate.file_name else stem + certificate.suffix
+        path = self._folder / "certificates" / own
         with _writing(path):
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists() or path.read_bytes() != content:
                 write_atomically(path, content)
         return path

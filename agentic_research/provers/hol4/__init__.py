@@ -1,0 +1,1 @@
+"""HOL4, driven through `hol --zero`."""

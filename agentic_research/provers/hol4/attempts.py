@@ -1,0 +1,190 @@
+"""Trying proofs, and keeping what checks of those that fail."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Attempt, Claim, Diagnostic, Gap, Proof, Sketch
+from agentic_research.provers.hol4 import claims, snippets
+from agentic_research.provers.hol4.process import Failure, TimedOut, call
+from agentic_research.provers.hol4.script import Script, Span, characters, clean, mentions, note
+from agentic_research.provers.hol4.session import Session, digest
+
+_MOST_CUTS = 8
+_SKETCH_SECONDS = 30
+
+
+def flaw(basis: Mapping[str, list[str]], *, excused: str | None = None) -> str | None:
+    """Say why a theorem is not established, ignoring the oracles whose names start with `excused`."""
+    oracles = [name for name in basis["oracles"] if not (excused and name.startswith(excused))]
+    if oracles:
+        return f"it rests on {'`cheat`' if 'cheat' in oracles else f'the oracle `{oracles[0]}`'}"
+    if basis["axioms"]:
+        return f"the theory has the axiom `{basis['axioms'][0]}`"
+    return f"it has the hypothesis {basis['hypotheses'][0]}" if basis["hypotheses"] else None
+
+
+def located(block: str, failure: Mapping[str, Any]) -> tuple[Span, str]:
+    """Where in its block a proof fails, and why."""
+    start, end = (characters(block, offset) for offset in failure["at"])
+    message = "\n\n".join([failure["why"].strip(), *failure["goals"]])
+    return (max(start, end - 1) if failure["unsolved"] else start, end), message
+
+
+async def attempt(session: Session, claim: Claim, proofs: Sequence[Proof], seconds: float) -> list[Attempt]:
+    tried = []
+    for proof in proofs:
+        try:
+            tried.append(await _attempt(session, claim, proof, seconds))
+        except Failure as failure:
+            ended = str(failure).startswith("HOL ended")
+            tried.append(
+                Attempt(
+                    proof=proof,
+                    outcome="timed_out"
+                    if isinstance(failure, TimedOut)
+                    else "crashed"
+                    if ended
+                    else "failed",
+                    diagnostics=(Diagnostic(severity="error", message=str(failure)),),
+                )
+            )
+        if tried[-1].complete:
+            break
+    return tried
+
+
+async def _attempt(session: Session, claim: Claim, proof: Proof, seconds: float) -> Attempt:
+    place = await claims.place(session, claim, proof, seconds)
+    if error := await claims.first_error(session, place.script, place.scope):
+        raise Failure(error)
+    found = await session.value(place.scope, call("Walk.prove", False, place.block, True, seconds=seconds))
+    if failure := found.get("failure"):
+        said = note(place.block, *located(place.block, failure))
+        return Attempt(proof=proof, outcome="failed", diagnostics=(said,), goals=tuple(failure["goals"]))
+    # The context's own proofs are run by the gate. Only one that is plainly unfinished counts here.
+    reason = flaw(found["basis"], excused="unchecked ")
+    for oracle in found["basis"]["oracles"]:
+        if (
+            oracle.startswith("unchecked ")
+            and (used := place.script.declarations[int(oracle.split()[1])]).unfinished
+        ):
+            reason = f"it uses `{used.name}`, which is not proved"
+    if reason:
+        raise Failure(f"This is no proof: {reason}.")
+    return Attempt(proof=proof, outcome="complete")
+
+
+async def sketch(session: Session, claim: Claim, proof: Proof) -> Sketch | None:
+    """Cut each failing stretch back to a `cheat`, and state the goals that reach one."""
+    body = clean(proof.body).strip()
+    if body == "cheat" and not proof.lemmas:
+        return Sketch(proof=Proof(body=body), gaps=(Gap(claim=claim, start=0, end=len(body)),))
+    try:
+        for _ in range(_MOST_CUTS):
+            kept = Proof(body=body, lemmas=proof.lemmas)
+            place = await claims.place(session, claim, kept, _SKETCH_SECONDS)
+            if mentions(proof.lemmas, "cheat") or await claims.first_error(
+                session, place.script, place.scope
+            ):
+                return None
+            found = await session.value(
+                place.scope, call("Walk.prove", False, place.block, True, seconds=_SKETCH_SECONDS)
+            )
+            if not (failure := found.get("failure")):
+                return await _with_gaps(session, claim, kept, place)
+            start, end, arm = (
+                _in_body(claim, body, place.block, at) for at in (*failure["at"], failure["arm"])
+            )
+            if failure["unsolved"]:
+                whole = (start, end) == (0, len(body))
+                body = (
+                    f"{body} >> cheat" if whole else f"{body[:start]}({body[start:end]} >> cheat){body[end:]}"
+                )
+            else:
+                body = f"{body[:start]}cheat{body[arm:]}"
+    except (Failure, BadInput):
+        pass
+    return None
+
+
+def _in_body(claim: Claim, body: str, block: str, offset: int) -> int:
+    """Turn an offset in bytes of a block into one in characters of its body, which the block indents."""
+    start = claims.block(claim, "\0").index("\0")
+    return min(len(body), len(re.sub(r"\n  (?=.*\S|\s*\Z)", "\n", block[start : characters(block, offset)])))
+
+
+async def _with_gaps(session: Session, claim: Claim, proof: Proof, place: claims.Place) -> Sketch | None:
+    context = claims.before_theorem(claim, proof) if proof.lemmas else claim.context
+    gaps = []
+    for gap in await session.value(place.scope, call("Walk.gaps", place.block, seconds=_SKETCH_SECONDS)):
+        start, end = (_in_body(claim, proof.body, place.block, at) for at in gap["at"])
+        name = f"{claim.name}_step_{digest(gap['statement'])[:4]}"
+        gaps.append(
+            Gap(claim=await claims.restated(session, context, name, gap["statement"]), start=start, end=end)
+        )
+    found = {(gap.start, gap.end) for gap in gaps}
+    return Sketch(proof=proof, gaps=tuple(gaps)) if found == set(mentions(proof.body, "cheat")) else None
+
+
+async def fill(session: Session, claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
+    """Each gap that is proved becomes a lemma, which is cited in its place."""
+    if [gap.claim for gap in sketch.gaps] == [claim]:
+        return proofs[0] or sketch.proof
+    pairs = list(zip(sketch.gaps, proofs, strict=True))
+    body = sketch.proof.body
+    for start, end in sorted({(gap.start, gap.end) for gap in sketch.gaps}, reverse=True):
+        here = [(gap, proof) for gap, proof in pairs if gap.start == start]
+        tactics = [snippets.snippet("from_lemma", name=gap.claim.name) for gap, proof in here if proof]
+        tactics = list(dict.fromkeys(tactics)) + ["cheat"] * (len(tactics) < len(here))
+        body = (
+            body[:start] + (tactics[0] if len(tactics) == 1 else f"FIRST [{', '.join(tactics)}]") + body[end:]
+        )
+    proved = [(gap.claim, proof) for gap, proof in pairs if proof]
+    return Proof(body=body, lemmas=await _merged(session, [sketch.proof.lemmas, *_lemmas(proved)]))
+
+
+async def assume(session: Session, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
+    if not hypotheses:
+        return claim
+    own = claims.meaning(claim)
+    antecedents = [
+        claims.meaning(each).negation if each.negated else claims.meaning(each).closed for each in hypotheses
+    ]
+    # Those that are new go first, so that `discharge` leaves a proof of the claim as it was.
+    names = (*map(claims.theorem_name, hypotheses), *(() if claim.negated else own.hypotheses))
+    if len(set(names)) < len(names):
+        raise BadInput("Two hypotheses have the same name.")
+    term = " ==>\n".join(f"({each})" for each in (*antecedents, own.negation if claim.negated else own.typed))
+    stated = await claims.restated(session, claim.context, claims.theorem_name(claim), term)
+    frozen = claims.meaning(stated).model_copy(update={"hypotheses": names})
+    return stated.model_copy(update={"frozen": frozen.model_dump_json()})
+
+
+async def discharge(session: Session, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
+    """The hypotheses become theorems of the same names, so the proof's text stands."""
+    used = [pair for pair in hypotheses if mentions(proof.body, claims.theorem_name(pair[0]))]
+    return Proof(body=proof.body, lemmas=await _merged(session, [*_lemmas(used), proof.lemmas]))
+
+
+def _lemmas(proved: Sequence[tuple[Claim, Proof]]) -> list[str]:
+    return [f"{proof.lemmas}\n\n{claims.block(claim, proof.body)}" for claim, proof in proved]
+
+
+async def _merged(session: Session, texts: Sequence[str]) -> str:
+    """Join independent lists of lemmas. Holmake refuses a repeated name, so a later one gets a prime."""
+    kept: dict[str, str] = {}
+    for text in filter(str.strip, texts):
+        renamed: dict[str, str] = {}
+        for each in (await Script.read(session, text + "\n")).declarations:
+            source, name = each.text, each.name or each.text
+            if each.kind == "theorem" and kept.get(name, source) != source:
+                while name in kept:
+                    name += "'"
+                renamed[each.name] = name
+            for old, new in renamed.items():
+                for start, end in reversed(mentions(source, old)):
+                    source = source[:start] + new + source[end:]
+            kept.setdefault(name, source)
+    return "\n\n".join(kept.values())

@@ -1,0 +1,70 @@
+(* Statements, and what a theorem rests on. *)
+structure Judge = struct
+local open HolKernel boolLib in
+
+(* A term with every type and every constant's theory written out. *)
+fun encodeType ty =
+  if is_vartype ty then dest_vartype ty
+  else let val {Thy, Tyop, Args} = dest_thy_type ty in Thy ^ "$" ^ Tyop ^ Wire.list encodeType Args end
+fun encode term =
+  case dest_term term of
+      VAR (name, ty) => Wire.text name ^ ":" ^ encodeType ty
+    | CONST {Thy, Name, Ty} => Thy ^ "$" ^ Wire.text Name ^ ":" ^ encodeType Ty
+    | COMB (f, x) => "(" ^ encode f ^ " " ^ encode x ^ ")"
+    | LAMB (x, body) => "(\\" ^ encode x ^ "." ^ encode body ^ ")"
+
+fun readsBack term text =
+  Wire.recover (fn () => aconv term (Feedback.quiet_messages (Feedback.quiet_warnings Parse.Term) [QUOTE text])) (fn _ => false)
+
+(* Source for a term: plain if HOL reads that back as the same term, and else with its types. *)
+fun typed term = Feedback.trace ("types", 1) Parse.term_to_string term
+fun source term = let val plain = Parse.term_to_string term in if readsBack term plain then plain else typed term end
+
+(* A polymorphic claim is refuted by refuting it for numbers. *)
+fun atNumbers term = inst (map (fn ty => ty |-> numSyntax.num) (type_vars_in_term term)) term
+fun closed term = list_mk_forall (rev (free_vars term), term)
+fun negation term = mk_neg (atNumbers (closed term))
+
+fun freeze trusted block =
+  Script.inside trusted block (fn {goal = (_, term), ...} =>
+    Wire.record [("encoding", Wire.text (encode term)), ("proposition", Wire.text (source (closed term))),
+                 ("typed", Wire.text (typed term)), ("closed", Wire.text (typed (closed term))),
+                 ("negation", Wire.text (source (negation term))),
+                 ("free", Wire.list (Wire.text o #1 o dest_var) (free_vars term))])
+
+val standardAxioms = ["BOOL_CASES_AX", "ETA_AX", "INFINITY_AX", "SELECT_AX"]
+
+(* An axiom leaves no tag on the theorems of a loaded theory, so every theory is searched. *)
+fun extraAxioms () =
+  List.concat (map (fn theory =>
+    List.mapPartial (fn (name, _) => if theory = "bool" andalso mem name standardAxioms then NONE else SOME name)
+      (DB.axioms theory)) (current_theory () :: ancestry "-"))
+
+fun basis given theorem =
+  let val (oracles, axioms) = Tag.dest_tag (Thm.tag theorem)
+  in Wire.record
+       [("oracles", Wire.list Wire.text (filter (not o equal "DISK_THM") oracles)),
+        ("axioms", Wire.list Wire.text (mk_set (subtract axioms standardAxioms @ extraAxioms ()))),
+        ("hypotheses", Wire.list (Wire.text o Parse.term_to_string) (op_set_diff aconv (hyp theorem) given))]
+  end
+
+fun basisOf name = basis [] (Script.theorem name)
+
+(* The statement is taken before any of the candidate's text runs, which therefore cannot change its meaning. *)
+val wanted = ref F
+fun hold block negated =
+  Script.inside true block (fn {goal = (_, term), ...} =>
+    (wanted := (if negated then negation term else term); Wire.text (encode term)))
+
+fun judge name =
+  let val theorem = Script.theorem name
+  in if aconv (concl theorem) (!wanted) andalso Theory.uptodate_thm theorem then basis [] theorem
+     else raise Wire.Refused ("`" ^ name ^ "` does not state the frozen claim.")
+  end
+
+(* Behave as under Holmake, where a repeated name is an error and any error ends the process. *)
+fun batch () = (Globals.interactive := false; Globals.dumpheap_on_failure := false; Wire.nothing)
+fun export () = (Theory.export_theory (); Wire.nothing)
+
+end
+end

@@ -1,0 +1,130 @@
+"""The gate: the only place where a HOL4 certificate is made. Whatever goes wrong is a rejection."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Certificate, Claim, Proof, Rejection, Verification
+from agentic_research.provers.hol4 import claims, snippets
+from agentic_research.provers.hol4.attempts import flaw
+from agentic_research.provers.hol4.process import Call, Failure, call
+from agentic_research.provers.hol4.script import Declaration, Script, clean, mentions
+from agentic_research.provers.hol4.session import Scope, Session, digest
+
+AXIOMS = ("BOOL_CASES_AX", "ETA_AX", "INFINITY_AX", "SELECT_AX")
+
+
+async def certify(session: Session, claim: Claim, proof: Proof) -> Certificate | Rejection:
+    """Run the very text of the certificate in a fresh process, every proof included."""
+    name, frozen = claims.theorem_name(claim), claims.meaning(claim)
+    try:
+        if frozen.context != digest(claim.context):
+            raise Failure("the definitions have changed since the statement was frozen")
+        if mentions(f"{proof.lemmas}\n{proof.body}", "cheat"):
+            raise Failure("the proof uses `cheat`")
+        place = await claims.place(session, claim, proof)
+        script, trusted = place.script, len(claims.opening(claim))
+        context = [each for each in script.declarations if each.end <= trusted]
+        steps = [
+            *(each.step(trusted=True) for each in context),
+            call("Judge.hold", snippets.theorem(claim.statement), claim.negated),
+            *(each.step(trusted=False) for each in script.declarations[len(context) :]),
+            call("Judge.judge", name),
+        ]
+        values = await _run(session, place.scope.modules, steps)
+        if values[len(context)] != frozen.encoding:
+            raise Failure("the statement no longer means what it did when it was frozen")
+        if reason := flaw(values[-1]):
+            raise Failure(f"`{name}` is not proved: {reason}")
+    except Failure as failure:
+        return Rejection(reason=str(failure))
+    return Certificate(
+        verdict="disproved" if claim.negated else "proved",
+        theorem=name,
+        source=script.text + _ending(context),
+        suffix="Script.sml",
+        file_name=f"{claims.theory_name(script.text)}Script.sml",
+        proof=proof,
+        axioms=AXIOMS,
+    )
+
+
+def _ending(context: Sequence[Declaration]) -> str:
+    """Close what the context left open. A script without a `Theory` header exports itself."""
+    kinds = [each.kind for each in context]
+    ends = "\nend\n" * (kinds.count("local") - kinds.count("end"))
+    return ends + ("" if "header" in kinds else f"\n{snippets.snippet('export')}\n")
+
+
+async def _run(session: Session, modules: tuple[str, ...], steps: Sequence[Call]) -> list[Any]:
+    """Run steps as Holmake would, up to writing out the theory."""
+    whole = Scope(modules, (call("Judge.batch", ()), *steps, call("Judge.export", ())))
+    return (await session.afresh(whole))[1:-1]
+
+
+async def verify(session: Session, challenge: str, solution: str) -> Verification:
+    """Check that a solution proves each theorem that the challenge leaves open, or else its last."""
+    asked = await Script.read(session, claims.headed(claims.as_script(challenge)) + "\n")
+    if asked.errors or not asked.theorems:
+        raise BadInput(f"The challenge does not elaborate:\n\n{asked.complaint() or 'It has no Theorem.'}")
+    wanted = [each for each in asked.theorems if each.unfinished] or asked.theorems[-1:]
+    if others := [each for each in asked.declarations if each.unfinished and each not in wanted]:
+        raise BadInput(f"Only theorems may be left open in a challenge, and `{others[0].name}` is not one.")
+    frozen = {
+        each.name: claims.meaning(
+            await claims.freeze(session, asked, asked.declarations.index(each), len(asked.text))
+        )
+        for each in wanted
+    }
+    names = tuple(frozen)
+    try:
+        offered = await Script.read(session, claims.headed(clean(solution), asked.text) + "\n")
+        steps, held = _solution_steps(asked, offered, wanted)
+        values = await _run(session, offered.loadable(asked.text), steps)
+        for name, position in held.items():
+            if values[position] != frozen[name].encoding:
+                raise Failure(f"`{name}` does not mean in the solution what it means in the challenge")
+            if reason := flaw(values[position + 2]):
+                raise Failure(f"`{name}` is not proved: {reason}")
+    except Failure as failure:
+        return Verification(accepted=False, reason=str(failure), theorems=names)
+    return Verification(accepted=True, theorems=names, axioms=AXIOMS)
+
+
+def _solution_steps(
+    asked: Script, offered: Script, wanted: Sequence[Declaration]
+) -> tuple[list[Call], dict[str, int]]:
+    """The solution's steps, and where each wanted theorem is held. It may add theorems, and nothing else."""
+    if offered.errors:
+        raise Failure(offered.complaint())
+    statements = {each.name: each.statement for each in wanted}
+    pending = [each for each in asked.declarations if each.kind != "theorem"]
+    given = {each.text for each in asked.theorems}
+    steps: list[Call] = []
+    held: dict[str, int] = {}
+    for each in offered.declarations:
+        if pending and each.kind == pending[0].kind == "header" and _rest(each) == _rest(pending[0]):
+            steps.append(pending.pop(0).step(trusted=True))
+        elif pending and each.text == pending[0].text:
+            steps.append(pending.pop(0).step(trusted=True))
+        elif each.kind not in ("theorem", "derived"):
+            raise Failure(f"a solution may add only theorems to the challenge's text, not: {each.text[:200]}")
+        elif each.name in statements:
+            before = asked.declarations[
+                : [d.name if d.kind == "theorem" else "" for d in asked.declarations].index(each.name)
+            ]
+            if pending and pending[0] in before:
+                raise Failure(f"the solution lacks: {pending[0].text[:200]}")
+            held[each.name] = len(steps)
+            hold = call("Judge.hold", snippets.theorem(statements[each.name]), False)
+            steps += [hold, each.step(trusted=each.text in given), call("Judge.judge", each.name)]
+        else:
+            steps.append(each.step(trusted=each.text in given))
+    if absent := [name for name in statements if name not in held]:
+        raise Failure(f"the solution has no theorem `{absent[0]}`")
+    return steps, held
+
+
+def _rest(header: Declaration) -> list[str]:
+    """A header without the theory's name, which has to follow the file's."""
+    return header.text.split()[2:]

@@ -1,0 +1,162 @@
+"""A script's declarations, as HOL's parser finds them, and the steps that run them."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, Self
+
+from agentic_research.models.proof import Diagnostic
+from agentic_research.provers.hol4.process import Call, call
+from agentic_research.provers.hol4.session import Scope, Session
+from agentic_research.provers.hol4.toolchain import DRIVER
+
+Span = tuple[int, int]
+KEYWORDS = ("local", "in", "end")
+_NOT_CODE = re.compile(r'"(?:\\.|[^"\\])*"|‘[^’]*’|“[^”]*”|``.*?``|`[^`]*`', re.DOTALL)
+
+
+def clean(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def without_comments(text: str) -> str:
+    """Blank out comments, which nest, keeping every offset."""
+    kept, depth = [], 0
+    for part in re.split(r'(\(\*|\*\)|"(?:\\.|[^"\\\n])*")', text):
+        depth += part == "(*"
+        kept.append(re.sub(r"[^\n]", " ", part) if depth else part)
+        depth -= bool(depth) and part == "*)"
+    return "".join(kept)
+
+
+def mentions(code: str, name: str) -> list[Span]:
+    """Where SML uses a name, outside comments, strings and quotations."""
+    if name not in code:
+        return []
+    bare = _NOT_CODE.sub(lambda quoted: " " * len(quoted[0]), without_comments(code))
+    return [found.span() for found in re.finditer(rf"(?<![\w'])(?:{name})(?![\w'])", bare)]
+
+
+def characters(text: str, offset: int) -> int:
+    """Turn HOL's offset in bytes into one in characters."""
+    return len(text.encode(errors="replace")[:offset].decode(errors="ignore"))
+
+
+def note(text: str, at: Span, message: str, severity: Literal["error", "warning"] = "error") -> Diagnostic:
+    (line, column), (end_line, end_column) = (
+        (text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset) - 1) for offset in at
+    )
+    excerpt = text[at[0] - column :].partition("\n")[0]
+    return Diagnostic(
+        severity=severity,
+        message=message,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+        excerpt=excerpt,
+    )
+
+
+@cache
+def _allowed_modules() -> set[str]:
+    return set(re.findall(r"(\w+)\.(?=\s)", re.sub(r"(?m)^# .*", "", (DRIVER / "allowed.txt").read_text())))
+
+
+@dataclass(frozen=True)
+class Declaration:
+    kind: str
+    name: str
+    start: int
+    text: str
+    tactic: Span | None
+    term: Span | None
+    """Like `tactic`, offsets in `text`."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def body(self) -> str:
+        return self.text[slice(*self.tactic)] if self.tactic else ""
+
+    @property
+    def statement(self) -> str:
+        assert self.term
+        return self.text[: self.term[1]].rstrip()
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(mentions(self.body if self.tactic else self.text, "cheat"))
+
+    @property
+    def skippable(self) -> bool:
+        """Whether what follows needs only the statement. A suspended proof leaves goals behind as well."""
+        return self.kind == "theorem" and not mentions(self.body, "suspend")
+
+    def with_body(self, body: str) -> str:
+        assert self.tactic
+        return self.text[: self.tactic[0]] + body + self.text[self.tactic[1] :]
+
+    def step(self, *, trusted: bool, seconds: float = 300) -> Call:
+        if trusted and self.kind in KEYWORDS:
+            return call("Scope.keyword", self.kind)
+        return call("Script.declare", trusted, self.text, seconds=seconds)
+
+    def stand_in(self, number: int) -> Call:
+        """The step for trusted text, with any proof left out. It does not change when the proof is edited."""
+        if not self.skippable:
+            return self.step(trusted=True)
+        return call("Script.declare", True, self.with_body(f" Agentic.Script.unchecked {number} "))
+
+
+@dataclass(frozen=True)
+class Script:
+    text: str
+    declarations: tuple[Declaration, ...]
+    modules: tuple[str, ...]
+    errors: tuple[tuple[int, str], ...]
+    """The syntax errors, each with its offset."""
+
+    @classmethod
+    async def read(cls, session: Session, text: str) -> Self:
+        found = await session.value(None, call("Source.split", text))
+        encoded = text.encode(errors="replace")
+        declarations, passed, offset = [], 0, 0
+        for entry in found["entries"]:
+            start, end = entry["span"]
+            offset += len(encoded[passed:start].decode(errors="ignore"))
+            own, passed = encoded[start:end].decode(errors="ignore"), start
+            tactic, term = (
+                (characters(own, span[0] - start), characters(own, span[1] - start))
+                if (span := entry.get(key))
+                else None
+                for key in ("tactic", "term")
+            )
+            declarations.append(Declaration(entry["kind"], entry["name"], offset, own, tactic, term))
+        errors = tuple((characters(text, at), f"Syntax error: {why}") for at, why in found["errors"])
+        return cls(text, tuple(declarations), tuple(found["modules"]), errors)
+
+    @property
+    def theorems(self) -> list[Declaration]:
+        return [each for each in self.declarations if each.kind == "theorem"]
+
+    def complaint(self) -> str:
+        return "\n".join(str(note(self.text, (at, at), why)) for at, why in self.errors[:3])
+
+    def loadable(self, trusted: str) -> tuple[str, ...]:
+        """The modules to load, given the trusted part of the text. Loading one runs its code."""
+        named = set(re.findall(r"\w+", trusted)) | _allowed_modules()
+        stock = ("Q", "Theory", "Parse", "HolKernel", "TotalDefn", "IndDefLib", "boolLib", "bossLib", "DB")
+        return tuple(
+            name for name in self.modules if name not in stock and (name.endswith("Theory") or name in named)
+        )
+
+    def scope(self, count: int, trusted: int, seconds: float = 300) -> Scope:
+        """The state after `count` declarations. Of the first `trusted` characters, no proof is run."""
+        steps = (
+            each.stand_in(number) if each.end <= trusted else each.step(trusted=False, seconds=seconds)
+            for number, each in enumerate(self.declarations[:count])
+        )
+        return Scope(self.loadable(self.text[:trusted]), tuple(steps))
