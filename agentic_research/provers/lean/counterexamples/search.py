@@ -132,10 +132,10 @@ class Search:
         progress = self._progress
         if not progress["drawing"]:
             progress["ended"] = "slow"
-        elif progress["wary"]:
+        elif progress["setbacks"] >= 2:
             self._random_stints = 0
         else:
-            progress |= {"wary": True, "top": max(4, progress["top"] // 2)}
+            progress |= {"setbacks": progress["setbacks"] + 1, "top": max(4, progress["top"] // 2)}
 
     async def _confirm(self, outline: Outline) -> Refutation | None:
         """A sure counterexample is one with or without a proof; a suspected one only with."""

@@ -189,7 +189,7 @@ private def declare (x : Expr) (type : Expr) : ReadM Variable := do
     return { made (← planKind (← inferType datum)) with guards }
 
 /-- The types that stand in for a type variable, in the order in which they are tried. -/
-private def standIns := ["Nat", "Int", "Rat", "Bool", "ULift Nat", "PULift Nat"]
+private def standIns := ["Nat", "Int", "Rat", "Bool", "ULift Nat"]
 
 /-- The source and the value that somebody proposed for a variable of a name and a type. -/
 abbrev Proposal := Name → Expr → TermElabM (Option (String × Expr))

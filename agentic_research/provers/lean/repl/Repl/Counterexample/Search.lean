@@ -73,8 +73,8 @@ structure Progress where
   ended : String := ""
   /-- Random numbers stay below this, which grows while trials are quick. -/
   top : Nat := 4
-  /-- Whether a trial has been slow, so that `top` stays and no larger number of the claim is tried. -/
-  wary : Bool := false
+  /-- How many trials were slow. After one, no numeral above `top` is tried; after two, `top` grows no more. -/
+  setbacks : Nat := 0
   /-- Whether the random trials were running, rather than the scan. -/
   drawing : Bool := false
   scanned : Nat := 0
@@ -265,9 +265,9 @@ private def Stint.draw (stint : Stint) (number : IO Nat) (size : Nat) (last : Op
 def Stint.sample (stint : Stint) (numbers : Array Nat) : IO (Option Hit) := do
   let mut (before, reported, credit, last) := (← IO.monoMsNow, 0, 0, none)
   while before < stint.deadline do
-    let { top, wary, .. } ← stint.progress.get
+    let { top, setbacks, .. } ← stint.progress.get
     let ceiling := min top (2 ^ (← IO.rand 1 (← pick #[3, top.log2 + 1])))
-    let edges := (numbers.filter (!wary || · ≤ top)).push (2 ^ ceiling.log2)
+    let edges := (numbers.filter (setbacks == 0 || · ≤ top)).push (2 ^ ceiling.log2)
     let number : IO Nat := do
       if (← IO.rand 0 7) == 0 then return (← pick edges) + (← IO.rand 0 2) - 1 else IO.rand 0 ceiling
     let drawn ← stint.draw number (min top (← pick #[8, 16, 40])) last
@@ -282,10 +282,10 @@ def Stint.sample (stint : Stint) (numbers : Array Nat) : IO (Option Hit) := do
     -- Only cases that reach the conclusion show what a larger one would cost.
     credit := credit + if passed then 16 else 1
     let slow : Bool ← if now ≤ before + 20 then pure false else if drawn.isNone then pure true else takes 20 run
-    let grow := credit ≥ 256 && !wary && top < 2 ^ 66
+    let grow := credit ≥ 256 && setbacks < 2 && top < 2 ^ 66
     if grow then credit := 0
     stint.progress.modify fun p => { p with
-      drawn := p.drawn + passed.toNat, wary := wary || slow
+      drawn := p.drawn + passed.toNat, setbacks := setbacks + slow.toNat
       top := if slow then max 4 (top - top / 8) else if grow then top + top / 8 + 1 else top }
     if now > reported + 10 then stint.report; reported := now
     before ← IO.monoMsNow
