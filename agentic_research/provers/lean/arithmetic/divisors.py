@@ -182,8 +182,9 @@ def divisor_cases(goal: Goal) -> Iterator[Step]:
         limits = [f"{low} ≤ d → "] * (low > signed[0]) + [f"d ≤ {high} → "] * (high < signed[-1])
         rule = f"Int.divisor_cases {constant} {root} (fun d => {''.join(limits)}d ∈ {allowed})"
         checks = f"(by {by_evaluation(root)}){' (by omega)' * len(limits)}"
-        proof = [f"have := {rule} {_in_integers(name, h)}", f"  {checks}", _LISTED, "exact_mod_cast this"]
-        yield Step("\n  ".join([f"obtain {pattern} : {either(options)} := by", *proof]), cost=0)
+        proof = [f"have := {rule} {_in_integers(name, h)}", f"  {checks}", _LISTED]
+        for finish in ("exact_mod_cast this", "omega"):
+            yield Step("\n  ".join([f"obtain {pattern} : {either(options)} := by", *proof, finish]), cost=0)
         return
     for d, constant in itertools.islice(_multiples(goal), 3):
         low, high = goal.interval(d)

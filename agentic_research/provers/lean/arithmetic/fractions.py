@@ -40,6 +40,13 @@ def _positivity(goal: Goal, d: Term) -> str | None:
     return None
 
 
+def factor_denominators(goal: Goal) -> Iterator[Step]:
+    """Invert the factors of a denominator one by one, so that `grind` can see that none is 0."""
+    products = [term for term in goal.parts("/") if term.type not in WHOLE and term.args[1].op == "*"]
+    if goal.target.op == "=" and products and "⊢" in _relations(goal):
+        yield Step("simp only [Lean.Grind.Field.div_eq_mul_inv, Lean.Grind.Field.inv_mul] at *\ngrind")
+
+
 def clear_denominators(goal: Goal) -> Iterator[Step]:
     """Find the sign of each denominator, and then multiply through."""
     for term in goal.parts("Nat.factorial") if any(map(_inverses, _relations(goal).values())) else ():
@@ -63,10 +70,6 @@ def clear_denominators(goal: Goal) -> Iterator[Step]:
             terms = " ".join(term.operand for term in (*relation.args, apply("*", *denominators), cleared))
             rule = f"({'le' if relation.op == '≤' else 'lt'}_iff_cleared {terms} {positive})"
             yield Step(f"refine {rule}.2 ?_" if name == "⊢" else f"replace {name} := {rule}.1 {name}", cost=0)
-        elif name == "⊢":
-            every = (atom.term.args[0] for other in _relations(goal).values() for atom in _inverses(other))
-            nonzero = (f"have : {apply('≠', d, 0)} := by grind" for d in dict.fromkeys(every))
-            yield Step("\n".join([*nonzero, "grind (splits := 40)"]))
         elif goal.target.op != "=" or "⊢" not in _relations(goal):
             yield Step(f"replace {name} : {apply('=', cleared, 0)} := by grind", cost=0)
 

@@ -54,6 +54,7 @@ METHODS: tuple[Method, ...] = (
     sequences.closed_forms,
     sequences.induction,
     recurrences.instantiate,
+    fractions.factor_denominators,
     fractions.clear_denominators,
     fractions.to_integers,
     rewriting.expand_powers,
