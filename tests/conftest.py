@@ -14,6 +14,7 @@ ACCOUNTS = (
     "GCLOUD",
     "CLOUD_ML",
     "XDG_",
+    "IQ_",
     "AGENTIC_RESEARCH",
 )
 

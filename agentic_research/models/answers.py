@@ -79,10 +79,17 @@ class Counterexamples(Frozen):
     disproof: str = ""
 
 
+class ToolCall(Frozen):
+    tool: str
+    arguments: str
+    """A JSON object."""
+
+
 class Draft(Frozen):
     lemmas: str = ""
     body: str
     witness: tuple[Value, ...] = ()
+    look_ups: tuple[ToolCall, ...] = ()
 
     @property
     def proof(self) -> Proof:

@@ -85,7 +85,7 @@ class Memory:
             ),
         ]
         room, chosen = PROMPT_TOKENS * CHARACTERS_PER_TOKEN, []
-        for line in lines:
+        for line in dict.fromkeys(lines):
             if len(line) < room:
                 room -= len(line) + 1
                 chosen.append(line)

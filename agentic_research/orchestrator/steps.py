@@ -14,7 +14,7 @@ from agentic_research.orchestrator.thread import Idea, Thread
 from agentic_research.orchestrator.user import User
 from agentic_research.stages.bench import Bench
 from agentic_research.stages.conjecture import conjecture
-from agentic_research.stages.counterexample import WELL_TESTED, seek_counterexample
+from agentic_research.stages.counterexample import SURE, WELL_TESTED, seek_counterexample
 from agentic_research.stages.explore import explore, explore_definitions, explore_notation
 from agentic_research.stages.formalize import formalize, translate
 from agentic_research.stages.judge import audit, judge
@@ -148,7 +148,8 @@ class Steps:
             bench, thread.goal.claim, seconds, refute_first=checking, hint=thread.conjecture.hint
         )
         thread.finding = found
-        untested = checking or found.cases < WELL_TESTED
+        sure = (thread.conjecture.confidence or 0) >= SURE
+        untested = checking or (found.cases < WELL_TESTED and not sure)
         if bench.model and not found.certificate and (found.refuted or untested):
             proposed = await seek_counterexample(bench, thread.goal, found.witness)
             found = proposed if proposed.decided else found

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from pydantic import BaseModel
@@ -173,12 +174,13 @@ class Bench:
         wanted = [query for query in dict.fromkeys(queries) if query.strip()][:8]
 
         async def look_up() -> tuple[LibraryEntry, ...]:
-            found: list[LibraryEntry] = []
+            found: list[list[LibraryEntry]] = []
             for query in wanted:
                 # A model's query may be a pattern that does not parse; it then finds nothing.
                 with suppress(BadInput):
-                    found += await self.prover.search(query, context, min(12, 32 // len(wanted)))
-            return tuple(dict.fromkeys(found))
+                    found.append(await self.prover.search(query, context, min(12, 32 // len(wanted))))
+            # Each query's best hit comes before any query's second.
+            return tuple(dict.fromkeys(entry for rank in zip_longest(*found) for entry in rank if entry))
 
         return await self.step("library", tuple[LibraryEntry, ...], look_up) if wanted else ()
 

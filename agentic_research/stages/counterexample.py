@@ -10,6 +10,8 @@ from agentic_research.stages.search import try_witness
 
 WELL_TESTED = 50
 """A claim that held in this many cases goes straight to the prover, which may still name a witness."""
+SURE = 0.95
+"""So does one that was proposed with this confidence."""
 MOST_WITNESSES = 6
 
 

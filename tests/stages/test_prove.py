@@ -133,3 +133,16 @@ async def test_the_model_may_prove_the_negation(lean, stock_lean, server):
     [outcome] = (await perform(lean, "check", claim, server, timeout=20)).results
     assert outcome.verdict == "disproved"
     stock_lean(outcome.certificate)
+
+
+async def test_the_prover_may_use_tools_before_it_writes(lean, server):
+    calls = [
+        {"tool": "type_of", "arguments": '{"term": "@Nat.add_comm"}'},
+        {"tool": "evaluate", "arguments": '{"terms": ["step 40"]}'},
+        {"tool": "edit", "arguments": "{}"},
+    ]
+    server.on("<looked_up>", schema="Draft", reply={"body": shift_proof(1)})
+    server.on(schema="Draft", reply={"body": "", "look_ups": calls})
+    assert wanted(await perform(lean, "prove", f"def step (n : Nat) := n + 2\n{shift(1)}", agreeable(server)))
+    _, informed = asked(server, "Draft")
+    assert "n + m = m + n" in informed and '["42"]' in informed and "This call failed" in informed

@@ -18,7 +18,7 @@ MOST_CHECKS = 8
 async def define(
     bench: Bench, conjecture: Conjecture, context: str, plan: Statement, library: Sequence[LibraryEntry]
 ) -> str | Rejection:
-    """Extend `context` with the shortest candidate of which every check in the plan is proved."""
+    """Extend `context` with a candidate of which every check in the plan is proved."""
     if not 0 < len(plan.checks) <= MOST_CHECKS:
         return Rejection(reason=f"New definitions need from 1 to {MOST_CHECKS} checks.")
 
@@ -49,7 +49,7 @@ async def define(
             for style, entry in enumerate(field)
         )
         if passed := [source for source, failures in field if not failures]:
-            return joined(context, min(passed, key=len))
+            return joined(context, passed[-1])  # The last style is the one made for proofs.
     source, failures = min(field, key=lambda entry: len(entry[1]))
     return Rejection(reason=joined("No candidate passed every check. The best was:", source, *failures))
 

@@ -46,8 +46,10 @@ async def direct(bench: Bench, goal: Goal, widths: Sequence[int], draft: Draft |
     library = await bench.library([goal.meaning, claim.statement], claim.context)
     lemmas = [] if claim.negated else await _remembered(bench, goal)
 
-    async def advance(here: Bench, strategy: int, last: Strand, ready: Draft | None) -> Strand:
-        answer = ready or await here.ask(
+    async def write(here: Bench, strategy: int, last: Strand, looked_up: Sequence[str] = ()) -> Draft | None:
+        from agentic_research.stages.prove import look_ups
+
+        answer = await here.ask(
             "prove",
             Draft,
             "prove",
@@ -59,7 +61,17 @@ async def direct(bench: Bench, goal: Goal, widths: Sequence[int], draft: Draft |
             strategy=strategy,
             last=last,
             near=await here.near_names(last.errors, claim.context),
+            tools=look_ups.catalogue(),
+            looked_up=looked_up,
         )
+        if looked_up or not answer or not answer.look_ups or answer.body.strip():
+            return answer
+        return await write(
+            here.at("informed"), strategy, last, await look_ups.look_up(here, claim, answer.look_ups)
+        )
+
+    async def advance(here: Bench, strategy: int, last: Strand, ready: Draft | None) -> Strand:
+        answer = ready or await write(here, strategy, last)
         return await _check(here, claim, answer, lemmas) if answer else replace(last, attempt=None, kept=None)
 
     strands: list[Strand] = []
