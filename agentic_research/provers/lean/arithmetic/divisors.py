@@ -32,7 +32,7 @@ from agentic_research.provers.lean.arithmetic.values import value
 _LARGEST = 4_000_000
 _MOST_DIVISORS = 64
 _HIGHEST_FACTORED = 10
-_LISTED = "simp only [List.mem_cons, List.not_mem_nil, or_false] at this"
+_MEMBERSHIP = "List.mem_cons, List.not_mem_nil, or_false"
 _SLOPES = ((1, -1), (1, 1), (1, 2), (2, 1), (1, -2), (2, -1), (1, 3), (3, 1))
 
 
@@ -179,12 +179,15 @@ def divisor_cases(goal: Goal) -> Iterator[Step]:
             continue
         options = [apply("=", d, k) for k in allowed]
         pattern = " | ".join(["rfl" if d.is_variable else goal.name("factor")] * len(options))
-        limits = [f"{low} ≤ d → "] * (low > signed[0]) + [f"d ≤ {high} → "] * (high < signed[-1])
-        rule = f"Int.divisor_cases {constant} {root} (fun d => {''.join(limits)}d ∈ {allowed})"
-        checks = f"(by {by_evaluation(root)}){' (by omega)' * len(limits)}"
-        proof = [f"have := {rule} {_in_integers(name, h)}", f"  {checks}", _LISTED]
-        for finish in ("exact_mod_cast this", "omega"):
-            yield Step("\n  ".join([f"obtain {pattern} : {either(options)} := by", *proof, finish]), cost=0)
+        x, least = ("d.natAbs", 1) if d.type == NAT else ("d", -constant)
+        limits = [f"{low} ≤ {x} → "] * (low > least) + [f"{x} ≤ {high} → "] * (high < constant)
+        lines = [
+            f"obtain {pattern} : {either(options)} := by",
+            f"have := Int.divisor_cases {constant} {root} (fun d => {''.join(limits)}{x} ∈ {allowed})",
+            f"  {_in_integers(name, h)} (by {by_evaluation(root)}){' (by omega)' * len(limits)}",
+            f"simpa only [{'Int.natAbs_natCast, ' * (d.type == NAT)}{_MEMBERSHIP}] using this",
+        ]
+        yield Step("\n  ".join(lines), cost=0)
         return
     for d, constant in itertools.islice(_multiples(goal), 3):
         low, high = goal.interval(d)

@@ -151,6 +151,8 @@ class Search:
     async def expand(self, node: Node) -> AsyncIterator[Branch]:
         """The steps that work on a goal, each with the goals that it leaves."""
         goal = node.goal
+        if not _has_huge_power(goal) and (await self.run(node.path, ["omega"], _TACTIC_SECONDS))[-1] == []:
+            yield Step("omega"), []
         simplifications = (Step(tactic, cost=0) for simplify in SIMPLIFICATIONS for tactic in simplify(goal))
         async for branch in self.branches(node, simplifications):
             yield branch
@@ -197,15 +199,18 @@ class Search:
         return False
 
 
+def _has_huge_power(goal: Goal) -> bool:
+    return any((value(power.args[1]) or 0) > _HUGE_EXPONENT for power in goal.parts("^"))
+
+
 def _finishers(goal: Goal) -> Iterator[str]:
-    if any((value(power.args[1]) or 0) > _HUGE_EXPONENT for power in goal.parts("^")):
+    if _has_huge_power(goal):
         yield "assumption"
         return
     if not goal.target.names() and value(goal.target) is not False:
         yield "decide +kernel"
         if goal.target.calls("Finset.sum") or goal.target.calls("Finset.prod") or goal.definitions:
             yield cases.by_evaluation(cases.MOST_POINTS)
-    yield "omega"
     yield f"grind [{', '.join(goal.definitions)}]" if goal.definitions else "grind"
     if goal.parts("Nat.gcd"):
         yield "simp_all [Nat.gcd_comm]"

@@ -15,6 +15,7 @@ CLAIMS = {
     "bezout": "(n : ℕ) : Nat.gcd (12 * n + 1) (30 * n + 2) = 1",
     "quotient": "(x y : ℤ) (n : ℕ) : x - y ∣ x ^ n - y ^ n",
     "divisors": "(x y : ℤ) (h : x * y + 3 * x - 2 * y = 23) : x + y = 17 ∨ x + y = -19",
+    "natural divisors": "(m n : ℕ) (hm : 1 < m) (hn : 1 < n) (h : m * n = 2021) : m + n = 90",
     "bounds": "(n : ℤ) (h : n ^ 3 + n = 350) : n = 7",
     "squares": "(a b x y : ℚ) : (a * x + b * y) ^ 2 ≤ (a ^ 2 + b ^ 2) * (x ^ 2 + y ^ 2)",
     "denominators": "(a b : ℚ) (ha : 0 < a) (hb : 0 < b) : 2 ≤ a / b + b / a",

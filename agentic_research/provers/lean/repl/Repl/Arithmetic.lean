@@ -73,20 +73,22 @@ def start (name : Name) : MetaM MVarId := do
 /-- Tactics, each with the index of the goal to go on with. -/
 abbrev Path := List (String × Nat)
 
-/-- The goals reached lately, by text and reversed path, so that a search need not retrace its steps. -/
-initialize reached : IO.Ref (List ((String × Path) × MVarId × Core.State × Meta.State)) ← IO.mkRef []
+/-- The goals that tactics left lately, by text, tactic and path, so that a search need not retrace its steps. -/
+initialize reached : IO.Ref (List ((String × String × Path) × List MVarId × Core.State × Meta.State)) ← IO.mkRef []
 
 /-- Enter the state at the end of a path, which is given last step first. -/
 def reach (text : String) (name : Name) : Path → TermElabM MVarId
   | [] => start name
-  | path@((tactic, index) :: earlier) => do
-    if let some (goal, core, state) := (← reached.get).lookup (text, path) then
-      set core; set state
-      return goal
-    let some goal := (← run (← reach text name earlier) tactic)[index]? | throwError "no such goal"
-    let entry := ((text, path), goal, ← getThe Core.State, ← getThe Meta.State)
-    reached.modify (entry :: ·.take 40)
-    return goal
+  | (tactic, index) :: earlier => do
+    let key := (text, tactic, earlier)
+    let goals ← match (← reached.get).lookup key with
+      | some (goals, core, state) => do set core; set state; pure goals
+      | none => do
+        let goals ← run (← reach text name earlier) tactic
+        let entry := (key, goals, ← getThe Core.State, ← getThe Meta.State)
+        reached.modify (entry :: ·.take 80)
+        pure goals
+    goals[index]?.getDM (throwError "no such goal")
 
 /--
 Follow `path`, and try each of `tactics` there for `ms`, up to the first that leaves no goal.
