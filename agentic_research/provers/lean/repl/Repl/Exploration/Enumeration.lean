@@ -83,13 +83,14 @@ def probe (code : Nat) (kinds : Array Nat) : IO Unit := do
 /-- How many tests there are. -/
 def testCount := 400
 
-/-- The values of one variable in every test. They are small, so that hypotheses often hold. -/
+/-- The values of one variable in every test. Most are small, so that hypotheses often hold. -/
 def column (kind place : Nat) : IO (Array Id) := do
   if let some known := (← table.samples.get)[(kind, place)]? then return known
   IO.setRandSeed (1000 * place + 1)
   let drawn ← (Array.range testCount).mapM fun test => do
     let most := #[4, 3, 2, 6, 3, 1][test % 6]!
-    table.intern (← table.world.random (IO.rand 0 most) kind (← IO.rand 0 (most + 1))).object
+    let greatest := if test < 24 then most else if test % 40 == 0 then 120 else if test % 8 == 0 then 25 else most
+    table.intern (← table.world.random (IO.rand 0 greatest) kind (← IO.rand 0 (most + 1))).object
   table.samples.modify (·.insert (kind, place) drawn)
   return drawn
 
