@@ -226,6 +226,10 @@ class LeanCursor:
         new = await self._session.opening(
             edited, trusted=False, settings=await self._options(clean(self.text))
         )
+        if self._path and await self._newly_needs_prelude(edited):
+            return Rejection(
+                reason="it uses names from Mathlib, such as ℕ or Nat.Prime, that this file does not have"
+            )
         before, after = old.source.encode(), new.source.encode()
         kept, position = [], 0
         for start, end in commands:
@@ -234,6 +238,11 @@ class LeanCursor:
         text = replace(new, trusted=(*new.trusted, *kept))
         reason = text.complaint((await self._ask("outline", text))["refusals"])
         return Rejection(reason=reason) if reason else None
+
+    async def _newly_needs_prelude(self, edited: str) -> bool:
+        """Whether plain Lean reads the text as it is, but would not read `edited`."""
+        taken = (await self._session.imports(edited)).taken
+        return bool(prelude.needed((edited,), taken)) and not prelude.needed((clean(self.text),), taken)
 
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         source = clean(self.text)
@@ -253,8 +262,7 @@ class LeanCursor:
             return Rejection(
                 reason=f"the proof does not check in the file: {after.text.complaint(after.notes)}"
             )
-        taken = (await self._session.imports(source)).taken
-        if prelude.needed((edited,), taken) and not prelude.needed((source,), taken):
+        if await self._newly_needs_prelude(edited):
             return Rejection(reason="the proof needs definitions that only its certificate has")
         self.text = edited
         return None

@@ -110,11 +110,11 @@ async def test_a_theorem_that_fails_or_leans_on_an_open_one_does_not_pass(lean):
 
 
 async def test_several_tactics_at_a_position(lean):
-    tactics = ["unfold twice", "unfold twice\nomega", "exact nonsense", "run_tac pure ()", "not a tactic"]
+    tactics = ["unfold twice", "unfold twice\nomega", "exact nonsense", "run_tac pure ()", "not a tactic", "sorry"]
     unfolded, closed, *failed = await lean.cursor(FILE).steps(12, 4, tactics, 30)
     assert unfolded.succeeded and unfolded.goals[0].endswith("⊢ α + α = 2 * α")
     assert (closed.succeeded, closed.goals) == (True, ())
-    assert [step.succeeded for step in failed] == [False] * 3
+    assert [step.succeeded for step in failed] == [False] * 4
     assert "nonsense" in failed[0].messages[0] and "not allowed" in failed[1].messages[0]
     with pytest.raises(BadInput, match="no goal"):
         await lean.cursor(FILE).steps(3, 0, tactics, 30)

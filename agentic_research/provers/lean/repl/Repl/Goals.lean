@@ -83,7 +83,9 @@ private def runOn (context : ContextInfo) (goals : List MVarId) (tactic : Syntax
   setNGen (context.ngen.mkChild.1)
   withTheReader Core.Context ({ · with openDecls := context.openDecls, options := context.options }) do
     let run := Tactic.setGoals goals *> Tactic.withoutRecover (Tactic.evalTactic tactic)
-    try shown (← Term.withoutErrToSorry (Tactic.run goals.head! run)) finally addTraceAsMessages
+    let left ← try Term.withoutErrToSorry (Tactic.run goals.head! run) finally addTraceAsMessages
+    if ← goals.anyM fun goal => Expr.hasSorry <$> instantiateMVars (.mvar goal) then throwError "this uses `sorry`"
+    shown left
 
 /-- Try each of `tactics` on the goals at `position`. They are screened unless they are `ours`. -/
 def steps : Handler := fun shop job => do
