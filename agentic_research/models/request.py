@@ -6,7 +6,7 @@ from pydantic import Field
 
 from agentic_research.models.base import Frozen
 
-Command = Literal["research", "explore", "formalize", "check", "prove"]
+Command = Literal["research", "explore", "formalize", "check", "prove", "chat"]
 Role = Literal["explore", "formalize", "judge", "prove", "refine"]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 

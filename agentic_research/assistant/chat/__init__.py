@@ -1,0 +1,1 @@
+"""A terminal assistant, grounded in the user's files through the tools."""

@@ -1,0 +1,185 @@
+"""Check suggested code in its place in the file, before anybody sees it."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from typing import Literal
+
+from agentic_research.assistant.chat.reply import Mark, Suggestion
+from agentic_research.assistant.chat.session import Chat, Refused
+from agentic_research.assistant.chat.targets import Target, goals_at
+from agentic_research.assistant.file_tools import Edit
+from agentic_research.models.base import Frozen
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Proof, Rejection
+from agentic_research.models.prover import OutlineEntry
+from agentic_research.provers.backend import Cursor
+
+SECONDS = 120
+"""The longest that one suggestion is checked for."""
+
+Kind = Literal["tactic", "proof", "declarations", "comment", "name"]
+
+
+class Proposal(Frozen):
+    """Code that nobody has checked."""
+
+    kind: Kind
+    target: str = ""
+    code: str
+    lemmas: str = ""
+
+    @property
+    def source(self) -> str:
+        return f"{self.lemmas.strip()}\n\n{self.code}".strip("\n")
+
+
+async def checked(code: str, check: Awaitable[Suggestion]) -> Suggestion:
+    """Whatever keeps a check from ending well, the code is not marked verified."""
+    try:
+        async with asyncio.timeout(SECONDS):
+            return (await check).model_copy(update={"code": code})
+    except TimeoutError:
+        return Suggestion(code=code, mark="unverified", detail=f"The check did not end in {SECONDS} s.")
+    except BadInput as error:
+        return Suggestion(
+            code=code, mark="unverified" if isinstance(error, Refused) else "failed", detail=str(error)
+        )
+
+
+async def change(chat: Chat, edit: Edit, *, only_theorems: bool = False, proving: bool = True) -> Suggestion:
+    """An edit may add no error. It is verified if the gate passes each theorem that it touches."""
+    made = await edit.change(chat.desk)
+    prover = await chat.desk.prover(edit.path)
+    old, new = prover.cursor(made.before, made.path), prover.cursor(made.after, made.path)
+    before, after = _by_text(made.before, await old.outline()), _by_text(made.after, await new.outline())
+    touched = [entry for text, entry in after.items() if text not in before]
+    errors = [each for each in await new.diagnostics() if each.severity == "error"]
+    known = Counter(each.message for each in await old.diagnostics())
+    fresh = Counter(each.message for each in errors) - known
+    own = [error for entry in touched for error in entry.errors] if proving else []
+    if faults := [each for each in errors if each.message in fresh or each in own]:
+        raise BadInput("\n".join(map(str, faults)))
+    if only_theorems and _outside_theorems(made.after, after) != _outside_theorems(made.before, before):
+        raise BadInput("It adds something other than theorems, which could change what a statement means.")
+    mark: Mark = "verified"
+    details = []
+    for entry in touched if proving else ():
+        if entry.unfinished:
+            mark = "unverified"
+            details.append(f"`{entry.name}` checks but for its gaps.")
+        elif entry.is_theorem and not (standing := await new.check(entry.name)).passed:
+            mark = "unverified"
+            details.append(f"`{entry.name}` does not pass the gate: {standing.reason}")
+    if not details:
+        proved = ", ".join(f"`{entry.name}`" for entry in touched if entry.is_theorem and proving)
+        details = [f"The kernel accepts {proved}." if proved else "It adds no error to the file."]
+    for entry in (entry for text, entry in before.items() if proving and text not in after):
+        if await _restated(entry, old, new):
+            details.append(f"Mind that it changes the statement of `{entry.name}`, or removes it.")
+    return Suggestion(code=edit.new, mark=mark, detail="\n".join(details), diff=made.diff, edit=edit)
+
+
+async def _restated(entry: OutlineEntry, old: Cursor, new: Cursor) -> bool:
+    """Whether a declaration whose text is changed may say something else."""
+    if entry.kind == "example":  # It has no name to be found by.
+        return False
+    try:
+        return (await old.theorem(entry.name))[0].proposition != (await new.theorem(entry.name))[
+            0
+        ].proposition
+    except BadInput:
+        return True
+
+
+def rewritten(target: Target, after: str) -> Edit:
+    return Edit(path=target.path, old=target.text, new=after)
+
+
+async def _tactic(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
+    at, goals = await goals_at(chat, target)
+    if not goals:
+        raise BadInput(f"There is no goal at line {at.line}.")
+    [step] = (await chat.use(at.model_copy(update={"tactics": (proposal.code,)}))).tried
+    if not step.succeeded:
+        raise BadInput("\n".join(step.messages))
+    left = "\n\n".join(step.goals)
+    detail = f"At line {at.line} it leaves:\n{left}" if left else f"At line {at.line} it leaves no goal."
+    return Suggestion(code=proposal.code, mark="verified", detail=detail)
+
+
+async def _proof(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
+    """The statement's text is not the model's to write, and the gate holds it to its frozen meaning."""
+    claim, old = await (await chat.desk.cursor(target.path)).theorem(target.theorem.name)
+    proof = Proof(body=proposal.code.strip(), lemmas=proposal.lemmas.strip())
+    text, top, start = target.text, target.offset(target.entry.line), target.find(old.body.strip())
+    lemmas = f"{proof.lemmas}\n\n" if proof.lemmas else ""
+    after = text[:top] + lemmas + text[top:start] + proof.body + text[start + len(old.body.strip()) :]
+    suggestion = await change(chat, rewritten(target, after), only_theorems=True)
+    if suggestion.mark == "verified":
+        verdict = await (await chat.desk.prover(target.path)).certify(claim, proof)
+        if isinstance(verdict, Rejection):
+            raise BadInput(f"It does not prove the statement as it stood: {verdict.reason}")
+    return suggestion
+
+
+async def _declarations(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
+    end = target.offset(target.entries[-1].end_line + 1) if target.entries else len(target.text)
+    before = target.text[:end].rstrip("\n")
+    return await change(chat, rewritten(target, f"{before}\n\n{proposal.source}\n{target.text[end:]}"))
+
+
+async def _comment(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
+    """It takes the place of the lines above the declaration's keyword."""
+    entry, text = target.entry, target.text
+    top, end = target.offset(entry.line), target.offset(entry.end_line + 1)
+    heading = rf"(?im)^.*\b{re.escape(entry.kind)}\s+\S*{re.escape(_short(entry))}"
+    keyword = re.compile(heading).search(text, top, end)
+    after = f"{text[:top]}{proposal.code.strip()}\n{text[keyword.start() if keyword else top :]}"
+    return await _keeping(chat, target, after, [_short(each) for each in target.outline])
+
+
+async def _name(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
+    old, new = _short(target.entry), proposal.code.strip().rpartition(".")[2]
+    after = re.sub(rf"(?<![\w']){re.escape(old)}(?![\w'])", lambda _: new, target.text)
+    return await _keeping(
+        chat, target, after, [new if _short(e) == old else _short(e) for e in target.outline]
+    )
+
+
+async def _keeping(chat: Chat, target: Target, after: str, names: list[str]) -> Suggestion:
+    """Check a change that proves nothing, and after which the file must declare just these names."""
+    suggestion = await change(chat, rewritten(target, after), proving=False)
+    cursor = (await chat.desk.prover(target.path)).cursor(after, chat.desk.source(target.path))
+    if list(map(_short, await cursor.outline())) != names:
+        raise BadInput("It changes what the file declares.")
+    return suggestion
+
+
+def _short(entry: OutlineEntry) -> str:
+    return entry.name.rpartition(".")[2]
+
+
+def _by_text(text: str, outline: list[OutlineEntry]) -> dict[str, OutlineEntry]:
+    """Each declaration under its text. Of equal texts, the later ones get a number."""
+    lines, seen, found = text.split("\n"), Counter[str](), {}
+    for entry in outline:
+        source = "\n".join(lines[entry.line - 1 : entry.end_line])
+        seen[source] += 1
+        found[f"{seen[source]} {source}"] = entry
+    return found
+
+
+def _outside_theorems(text: str, outline: dict[str, OutlineEntry]) -> list[str]:
+    inside = {n for each in outline.values() if each.is_theorem for n in range(each.line, each.end_line + 1)}
+    return [line for n, line in enumerate(text.split("\n"), 1) if line.strip() and n not in inside]
+
+
+CHECKS: dict[Kind, Callable[[Chat, Target, Proposal], Awaitable[Suggestion]]] = {
+    "tactic": _tactic,
+    "proof": _proof,
+    "declarations": _declarations,
+    "comment": _comment,
+    "name": _name,
+}

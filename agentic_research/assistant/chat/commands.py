@@ -1,0 +1,232 @@
+"""The table of commands, and the way from a typed line to its reply."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from agentic_research.assistant.chat import lookups
+from agentic_research.assistant.chat.checks import Kind
+from agentic_research.assistant.chat.conversation import Errand, converse
+from agentic_research.assistant.chat.reply import Reply
+from agentic_research.assistant.chat.session import Chat
+from agentic_research.assistant.chat.targets import Target, first_word, resolve
+from agentic_research.assistant.toolbox import TOOLS
+from agentic_research.models.errors import BadInput, BudgetExhausted, ResearchError
+from agentic_research.tools.proofs import FileStatus
+
+Action = Callable[[Chat, str], Awaitable[Reply]]
+Preparation = Callable[[Chat, Target], Awaitable[Reply | None]]
+"""The free work before a model is asked. A reply from it makes the model needless."""
+
+TARGETS = (
+    "A TARGET is File.lean, File.lean:42, File.lean:10-20 or File.lean:name. With a file open, 42, 10-20 or "
+    "the name will do. Without a TARGET, a command takes the open file, or its first theorem that needs work."
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    takes: str
+    """Its arguments, the optional ones in brackets."""
+    help: str
+    action: Action
+    needs_model: bool = False
+
+
+def _errand(name: str, help: str, kind: Kind | None = None, first: Preparation | None = None) -> Command:
+    """A command that is a task in the template `chat/_errands`, and a check of one kind of code."""
+
+    async def action(chat: Chat, words: str) -> Reply:
+        if first is None:
+            chat.require_model()
+        target = await resolve(chat, first_word(words)[0])
+        if first and (reply := await first(chat, target)):
+            return reply
+        if kind:
+            entry = target.theorem if kind in ("tactic", "proof") else target.entry
+            if not target.lines:
+                target = await resolve(chat, entry.name)
+        return await converse(chat, f"/{name} {words}", target, Errand(name, kind, first is _holding))
+
+    return Command(name, "[TARGET]", help, action, needs_model=True)
+
+
+async def _holding(chat: Chat, target: Target) -> None:
+    chat.require_model()
+    [checked] = (await chat.use(FileStatus(path=target.path, theorem=target.theorem.name))).theorems
+    if not checked.passed:
+        raise BadInput(
+            f"Only a proof that holds can be refactored, and `{checked.name}` does not: {checked.reason}"
+        )
+
+
+async def _failing(chat: Chat, target: Target) -> Reply | None:
+    first, last = target.span
+    said = await lookups.errors(chat, f"{first}-{last}" if target.lines or target.name else "")
+    if not said.exit_code:
+        return Reply(text="There is no error there.")
+    chat.user.show(said)
+    return None
+
+
+async def _refuted(chat: Chat, target: Target) -> Reply | None:
+    found = await lookups.search_for_witness(chat, target)
+    if found.result is None or all(
+        each.witness is None and each.verdict != "disproved" for each in found.result.results
+    ):
+        return found.model_copy(update={"text": "There is no counterexample to explain.", "exit_code": 1})
+    chat.user.show(found)
+    _remember(chat, "/counterexample", found)
+    return None
+
+
+async def _automatic(chat: Chat, target: Target) -> Reply | None:
+    if not (target.theorem.unfinished or target.theorem.errors):
+        return None
+    found = await lookups.search_for_proof(chat, target, free=True)
+    if found.result and any(each.verdict != "open" for each in found.result.results):
+        return found
+    _remember(chat, "/auto", found)
+    return None
+
+
+async def _apply(chat: Chat, words: str) -> Reply:
+    changes = {str(number): each for number, each in enumerate(chat.offered, 1) if each.edit}
+    if not changes:
+        raise BadInput("No change has been suggested. `auto` or `refactor`, for example, suggest one.")
+    if not (chosen := changes.get(words or next(iter(changes)))):
+        raise BadInput(f"Choose suggestion {' or '.join(changes)}.")
+    assert chosen.edit
+    if (await chat.desk.cursor(chosen.edit.path)).text != chosen.edit.old:
+        raise BadInput(f"{chosen.edit.path} has changed since that was checked. Ask for it again.")
+    await chat.use(chosen.edit, change=chosen)
+    return Reply(text=f"{chosen.edit.path} is changed.")
+
+
+async def _set(chat: Chat, words: str) -> Reply:
+    name, value = setting(words)
+    if value:
+        chat.prefer(chat.preferences.changed(name, value))
+    chosen, tools = chat.preferences, defaultdict(list)
+    for tool in sorted(TOOLS, key=chosen.permission):
+        tools[chosen.permission(tool)].append(tool)
+    shown = {
+        "model": chat.settings.model or "none",
+        "budget": f"${chosen.budget:.2f}, of which ${chat.desk.cap.room:.2f} is left",
+        "timeout": f"{chosen.timeout:g} s" if chosen.timeout else "each tool's own",
+        "retries": str(chosen.retries),
+    }
+    if name:
+        chosen.changed(name, "default")
+        return Reply(rows=((name, shown.get(name) or chosen.permission(name)),))
+    return Reply(rows=(*shown.items(), *((level, ", ".join(names)) for level, names in tools.items())))
+
+
+def setting(words: str) -> tuple[str, str]:
+    """Read `NAME VALUE` as people type it: `budget = $5`, `edit ask once`."""
+    name, value = first_word(words.replace("=", " ", 1))
+    return name, "-".join(value.lower().split()) if name in TOOLS else value.removeprefix("$")
+
+
+async def _plan(chat: Chat, _: str) -> Reply:
+    rows = chat.memory.agenda()
+    return Reply(rows=rows, text="" if rows else "The model has made no plan, task list or notes.")
+
+
+async def _help(_: Chat, __: str) -> Reply:
+    return Reply(output=listing("/") + "\n  /quit, or Ctrl-D, leaves. Ctrl-C stops what is running.")
+
+
+COMMANDS = {
+    each.name: each
+    for each in (
+        Command("open", "[TARGET]", "Open a file, and list its declarations", lookups.outline),
+        Command("goals", "[TARGET]", "Show the goals", lookups.goals),
+        Command("type", "TERM", "Show the type of a term or a TARGET", lookups.type_of),
+        Command("errors", "[TARGET]", "Show the prover's messages", lookups.errors),
+        Command("try", "TARGET TACTIC", "Show what a tactic does", lookups.attempt),
+        Command("trace", "[TARGET]", "Trace the simplifier", lookups.trace),
+        Command("find", "QUERY", "Find theorems, by words or a pattern", lookups.find),
+        Command("auto", "[TARGET]", "Run automation", lookups.auto),
+        Command("prove", "[TARGET]", "Run automation, then any model", lookups.prove),
+        Command("counterexample", "[TARGET]", "Seek a counterexample", lookups.counterexample),
+        Command("verify", "[TARGET]", "Check theorems, or CHALLENGE SOLUTION", lookups.verify),
+        Command("files", "[FOLDER]", "List source files", lookups.files),
+        Command("grep", "TEXT", "Search source files", lookups.grep),
+        Command("imports", "[FILE]", "Show a file's imports", lookups.imports),
+        Command("apply", "[NUMBER]", "Put a suggestion in the file", _apply),
+        Command("plan", "", "Show the model's plan, tasks and notes", _plan),
+        Command("set", "[NAME VALUE]", "View or change settings, permissions", _set),
+        Command("help", "", "List the commands", _help),
+        Command("ask", "QUESTION", "Ask anything, as a plain message does", converse, needs_model=True),
+        _errand("explain", "Explain code"),
+        _errand("explain-error", "Explain an error", first=_failing),
+        _errand("explain-counterexample", "Find one, and explain it", first=_refuted),
+        _errand("summarise", "Summarise a file"),
+        _errand("patterns", "Analyse proof patterns"),
+        _errand("suggest-step", "Suggest the next step", "tactic", _automatic),
+        _errand("suggest-tactic", "Suggest tactics that close the goal", "tactic"),
+        _errand("suggest-strategy", "Suggest a plan, with a skeleton", "proof"),
+        _errand("suggest-name", "Suggest names", "name"),
+        _errand("refactor", "Refactor to a structured proof", "proof", _holding),
+        _errand("tidy", "Tidy a proof", "proof", _holding),
+        _errand("extract", "Extract a lemma", "proof", _holding),
+        _errand("doc", "Write a doc comment", "comment"),
+        _errand("intro-rules", "Write introduction rules", "declarations"),
+        _errand("elim-rules", "Write elimination rules", "declarations"),
+        _errand("tests", "Write test cases", "declarations"),
+    )
+}
+
+
+def listing(prefix: str = "") -> str:
+    lines = []
+    for needs_model, title in (
+        (False, "Without a model:"),
+        (True, "With a model (add your wishes after the TARGET):"),
+    ):
+        usages = {
+            f"{prefix}{c.name} {c.takes}": c.help for c in COMMANDS.values() if c.needs_model == needs_model
+        }
+        lines += [title, *(f"  {usage:33} {help}" for usage, help in usages.items()), ""]
+    return "\n".join([*lines, TARGETS])
+
+
+def command_of(name: str) -> Command:
+    if name not in COMMANDS:
+        near = [each for each in COMMANDS if name and each.startswith(name)] or difflib.get_close_matches(
+            name, COMMANDS, 1
+        )
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`help` lists them."
+        raise BadInput(f"There is no command `{name}`. {hint}")
+    return COMMANDS[name]
+
+
+async def respond(chat: Chat, line: str) -> Reply:
+    """Answer a message or a `/command`. No error ends the chat."""
+    try:
+        name, words = first_word(line[1:]) if line.startswith("/") else ("ask", line)
+        command = command_of(name)
+        if not words and command.takes[:1].isalpha():
+            raise BadInput(f"Write: {name} {command.takes}")
+        reply = await command.action(chat, words)
+    except ResearchError as error:
+        advice = " `set budget USD` raises it." * isinstance(error, BudgetExhausted)
+        return Reply(error=f"{error}{advice}", exit_code=error.exit_code)
+    finally:
+        chat.keep()
+    if reply.suggestions:
+        chat.offered = reply.suggestions
+    if name != "help" and (reply.result or not command.needs_model):
+        _remember(chat, line, reply)
+    return reply
+
+
+def _remember(chat: Chat, line: str, reply: Reply) -> None:
+    """Let the model know what the user has been shown."""
+    told = reply.model_dump_json(
+        exclude_defaults=True, exclude={"result": {"edited": True, "results": {"__all__": {"evidence"}}}}
+    )
+    chat.memory.add("command", f"{line}\n{told}")

@@ -1,0 +1,174 @@
+"""One chat: its budget, its journal, and the only way from it to a tool or a model."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from agentic_research.api.options import Options, settings_of
+from agentic_research.assistant.chat.memory import Memory
+from agentic_research.assistant.chat.preferences import Preferences
+from agentic_research.assistant.chat.reply import Bill, Reply, Suggestion, User
+from agentic_research.assistant.desk import Desk
+from agentic_research.models.base import Frozen
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.request import Request, Settings
+from agentic_research.models.result import Result
+from agentic_research.models.spend import Spend
+from agentic_research.storage.runs import Run, default_store
+from agentic_research.tools.tool import Tool
+
+if TYPE_CHECKING:
+    from agentic_research.llm.model import Model
+
+Answer = TypeVar("Answer", bound=Frozen)
+
+NEEDS_MODEL = (
+    "That takes a model. To set one up, set ANTHROPIC_API_KEY or choose a --provider, and leave out "
+    "--no-model. `help` lists the commands that work without one."
+)
+
+
+class Refused(BadInput):
+    """The user has not permitted a tool."""
+
+    exit_code = 1
+
+
+class Chat:
+    """Its coroutines run on the API's own event loop. It becomes a stored run at its first model call."""
+
+    def __init__(self, options: Options, preferences: Preferences, user: User, *, paying: bool) -> None:
+        """`paying` says that the user need not be asked before a tool spends."""
+        self.user, self._paying = user, paying
+        self.desk = Desk.over((), options, preferences.budget).reporting(user.busy)
+        self.memory = Memory()
+        self.file: str | None = None
+        self.names: tuple[str, ...] = ()
+        """The open file's declarations, when it was last read."""
+        self.offered: tuple[Suggestion, ...] = ()
+        self.run: Run | None = None
+        self._model: Model | None = None
+        self._granted: set[str] = set()
+        self._calls_in_runs = 0
+        self._held = AsyncExitStack()
+        self.prefer(preferences)
+
+    def prefer(self, preferences: Preferences) -> None:
+        options: Options = {**self.desk.options, "model": preferences.model, "timeout": preferences.timeout}
+        self.settings: Settings = settings_of("prove", {**options, "budget": preferences.budget})
+        self.preferences, self.desk.options, self.desk.cap.usd = preferences, options, preferences.budget
+        self._model = None
+        self._granted.clear()
+
+    def admit(self, path: str) -> str:
+        """Let the tools reach the folder of a file that the user has named, and give their name for it."""
+        file = Path(path).expanduser().resolve()
+        if not file.is_file():
+            raise BadInput(f"There is no file {path}.")
+        if not self.desk.holds(file):
+            self.desk.roots += (file.parent,)
+        return str(self.desk.source(str(file))).removeprefix(f"{self.desk.roots[0]}/")
+
+    async def use(self, tool: Tool, *, free: bool = False, change: Suggestion | None = None) -> Any:
+        """Run a tool if it is permitted; with no model, if `free`. An edit comes with its `change`."""
+        name, free = tool.tool_name(), free or self.settings.model is None
+        await self._permit(tool, free, change)
+        self.user.busy(name.replace("_", " "))
+        before = self.desk.cap.booked
+        answer = await tool.run(replace(self.desk, options={**self.desk.options, "no_model": free}))
+        if isinstance(answer, Result):
+            self.memory.runs[answer.session_id] = self.desk.cap.booked - before
+            self._calls_in_runs += answer.model_calls
+            if answer.status == "interrupted":  # A run takes the cancellation, and returns what it has.
+                raise asyncio.CancelledError
+        return answer
+
+    async def _permit(self, tool: Tool, free: bool, change: Suggestion | None) -> None:
+        name = tool.tool_name()
+        permission = self.preferences.permission(name, free=free or self._paying)
+        if permission == "deny":
+            raise Refused(f"The tool {name} is denied. `set {name} default` undoes that.")
+        asking = permission != "allow" and name not in self._granted
+        if asking and not self.user.present:
+            raise Refused(f"The tool {name} needs permission, and there is no terminal to ask at.")
+        if change:
+            self.user.show(Reply(suggestions=(change,)))
+        if not asking:
+            return
+        if not change:
+            given = tool.model_dump(exclude_defaults=True)
+            self.user.show(Reply(rows=(("tool", name), *((key, str(value)) for key, value in given.items()))))
+        question = "Make this change" if change else f"Allow {name}"
+        if permission == "ask-once":
+            question += ", and later ones in this chat" if change else " for the rest of this chat"
+        if tool.effect == "pays" and not free:
+            question += f", within the ${self.desk.cap.room:.2f} left"
+        if (await self.user.answer(f"{question}? [y/N] ")).lower() not in ("y", "yes"):
+            raise Refused("The change was declined." if change else f"The tool {name} was declined.")
+        if permission == "ask-once":
+            self._granted.add(name)
+
+    def require_model(self) -> None:
+        if self.settings.model is None:
+            raise Unavailable(NEEDS_MODEL)
+
+    async def ask(self, template: str, answer: type[Answer], **fields: Any) -> Answer:
+        from agentic_research.llm.model import Model
+
+        if self.run is None or self._model is None:
+            path = str(self.desk.locate(self.file)) if self.file else None
+            request = Request(command="chat", text=self.file or "no file", path=path, settings=self.settings)
+            self.run = self.run or self._held.enter_context(Run.create(default_store(), request))
+            self.run.restart(request)
+            model = Model(self.settings, self.run.journal, shared=self.desk.cap)
+            self._model = await self._held.enter_async_context(model)
+        key = f"chat/{len(self.run.journal.calls())}"
+        try:
+            return await self._model.ask(key, f"chat/{template}", answer, role="prove", **fields)
+        except Unavailable:
+            self._model = None  # One that has halted stays so, and the next message should try afresh.
+            raise
+
+    async def resume(self, session_id: str, budget: float | None) -> None:
+        """Take up a stored chat, with what it has spent. Its budget stands unless another is given."""
+        run = self._held.enter_context(Run.open(default_store(), session_id))
+        if run.request.command != "chat":
+            raise BadInput(f"That run is not a chat. Use: agentic-research resume {session_id}")
+        self.run, self.memory = run, run.journal.fact("memory", Memory) or Memory()
+        self.prefer(
+            self.preferences.changed("budget", run.request.settings.budget_usd if budget is None else budget)
+        )
+        own = sum(call.charge_usd for call in run.journal.calls())
+        self.desk.cap.booked = own + sum(self.memory.runs.values())
+        if not self.file and run.request.path and Path(run.request.path).is_file():
+            self.file = self.admit(run.request.path)
+
+    def keep(self) -> None:
+        if self.run:
+            self.run.journal.record("memory", Memory, self.memory)
+
+    async def close(self) -> Bill:
+        """Store the chat, and give its bill, which includes the runs that its tools started."""
+        own = Spend.of(self.run.journal.calls() if self.run else (), self.preferences.budget)
+        async with self._held:
+            if self.run:
+                self.keep()
+                self.run.finish(
+                    Result(
+                        session_id=self.run.session_id,
+                        command="chat",
+                        status="complete",
+                        cost_usd=own.cost_usd,
+                        cost_unconfirmed_usd=own.unconfirmed_usd,
+                        model_calls=own.calls,
+                        notes=tuple(f"It started run {each}." for each in self.memory.runs),
+                    )
+                )
+        return Bill(
+            session_id=self.run.session_id if self.run else None,
+            cost_usd=round(self.desk.cap.booked - own.unconfirmed_usd, 10),
+            cost_unconfirmed_usd=own.unconfirmed_usd,
+            model_calls=own.calls + self._calls_in_runs,
+        )
