@@ -65,6 +65,8 @@ def resume(session_id: str, options: ResumeOptions) -> Coroutine[Any, Any, Resul
 
     async def work() -> Result:
         with Run.open(store, session_id) as run:
+            if run.request.command == "chat":
+                raise BadInput(f"This run is a chat. Go on with: agentic-research chat --resume {session_id}")
             request = run.request.model_copy(update={"settings": with_limits(run.request.settings, options)})
             if request.settings.interactive and not options.get("user"):
                 raise BadInput("This run is interactive, so resume it on a terminal, or with a `user`.")

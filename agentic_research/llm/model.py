@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from agentic_research.llm.breaker import Breaker
 from agentic_research.llm.meter import Cap, Meter
 from agentic_research.llm.providers import catalog
+from agentic_research.llm.secrets import redacted
 from agentic_research.llm.wire import Failure, Prompt, Provider, Reply
 from agentic_research.models.errors import BudgetExhausted, Halted, ResearchError, Unavailable
 from agentic_research.models.request import Role, Settings
@@ -91,7 +92,7 @@ class Model:
         prompt = Prompt(
             model=self._settings.roles.get(role, self._default),
             system=f"{_render(template, 'system', **fields)}\n\n{instructions}",
-            turns=(_render(template, "user", **fields),),
+            turns=(redacted(_render(template, "user", **fields)),),
             form=form,
             thinking=thinking,
             max_tokens=max_tokens,
