@@ -1,5 +1,6 @@
 """The prompt, with history and completion."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.output import create_output
 
 from agentic_research.assistant.chat.commands import COMMANDS
 from agentic_research.assistant.chat.preferences import SETTINGS, Permission
@@ -68,7 +70,12 @@ def _history() -> History:
 
 def prompt(chat: Chat) -> Callable[[], str]:
     """Give a function that reads a line. Ctrl-C empties it, and Ctrl-D raises `EOFError`."""
-    session = PromptSession[str](history=_history(), completer=Completions(chat), reserve_space_for_menu=6)
+    session = PromptSession[str](
+        history=_history(),
+        completer=Completions(chat),
+        output=create_output(sys.stderr),
+        reserve_space_for_menu=6,
+    )
 
     def read() -> str:
         spent = f" ${chat.desk.cap.booked:.2f}" if chat.desk.cap.booked else ""
