@@ -21,13 +21,37 @@ class Evidence(Frozen):
     """The cited results that the certified theorem takes as hypotheses."""
 
 
+class LemmaNode(Frozen):
+    """A lemma from which, with its siblings, the kernel has seen the claim above it follow."""
+
+    name: str
+    statement: str
+    meaning: str = ""
+    status: Literal["proved", "disproved", "assumed", "open"]
+    citation: str = ""
+    lemmas: tuple["LemmaNode", ...] = ()
+
+
+class StageCost(Frozen):
+    """What one stage took, summed over all conjectures and all resumptions."""
+
+    stage: str
+    seconds: float = 0.0
+    cost_usd: float = 0.0
+    model_calls: int = 0
+
+
 class Outcome(Frozen):
     """One statement and what was shown of it. The verdict is read off the evidence, and cannot be set."""
 
     statement: str
     """The claim as a mathematician reads it, or as the user gave it."""
+    formula: str | None = None
+    """For a claim in notation: the whole of it, with its domains, as notation that reads back."""
     formal: str | None = None
     """The source that the prover elaborated."""
+    formal_statement: str | None = None
+    """The end of `formal`: the theorem without the definitions before it."""
     evidence: Evidence | None = None
     witness: dict[str, str] | None = None
     parent: str | None = None
@@ -42,6 +66,8 @@ class Outcome(Frozen):
     difficulty: Difficulty | None = None
     """The estimates of the model that proposed the conjecture."""
     notes: tuple[str, ...] = ()
+    lemmas: tuple[LemmaNode, ...] = ()
+    """The lemmas that a model broke the claim into."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -82,6 +108,14 @@ class Result(Frozen):
     """What concerns the whole run: how the idea was read, computed cases, why it stopped."""
     edited: str | None = None
     """For `prove` on a file: its text with the proofs in place."""
+    idea: str = ""
+    """The text that the run was given."""
+    idea_is_source: bool = False
+    """Whether that is in the prover's language."""
+    prover: str = ""
+    """Its name and version."""
+    models: tuple[str, ...] = ()
+    stages: tuple[StageCost, ...] = ()
 
 
 class Progress(Frozen):
@@ -91,3 +125,4 @@ class Progress(Frozen):
     stage: str
     label: str
     cost_usd: float
+    session_id: str = ""

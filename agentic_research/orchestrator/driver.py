@@ -1,7 +1,8 @@
 """Runs conjectures through the state machine, each on its own, on a fair share of the budget."""
 
+import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agentic_research.models.errors import BudgetExhausted
 from agentic_research.models.result import Progress
@@ -9,6 +10,7 @@ from agentic_research.orchestrator.machine import TRANSITIONS, Stage, within
 from agentic_research.orchestrator.steps import Steps
 from agentic_research.orchestrator.thread import Thread
 from agentic_research.stages.bench import Bench, together
+from agentic_research.stages.prove.lemmas import chart
 
 Job = Callable[[Thread], Awaitable[None]]
 
@@ -20,6 +22,8 @@ class Driver:
     bench: Bench
     steps: Steps
     on_progress: Callable[[Progress], None] | None
+    seconds: dict[str, float] = field(default_factory=dict)
+    """The time spent in each stage, by all threads together."""
 
     async def advance(self, thread: Thread) -> None:
         """Take one thread to its end."""
@@ -29,16 +33,30 @@ class Driver:
             if self.on_progress:
                 label, cost = thread.conjecture.statement, model.spend.cost_usd if model else 0.0
                 self.on_progress(
-                    Progress(conjecture=thread.key, stage=stage.value, label=label, cost_usd=cost)
+                    Progress(
+                        conjecture=thread.key,
+                        stage=stage.value,
+                        label=label,
+                        cost_usd=cost,
+                        session_id=run.session_id,
+                    )
                 )
             if stage is Stage.COMPLETE:
                 return
-            event = await self.steps.take(self.bench.at(thread.key, stage, thread.visits[stage]), thread)
+            event = await self._take(thread)
             target = within(run.request.command, TRANSITIONS[stage, event])
             thread.visits[stage] += 1
             for mover in (thread, *thread.children):
                 mover.stage = Stage.COMPLETE if mover is thread and thread.children else target
                 run.journal.transition(mover.key, stage.value, event, mover.stage.value)
+
+    async def _take(self, thread: Thread) -> str:
+        stage, start = thread.stage, time.monotonic()
+        chart.set(thread.chart)
+        try:
+            return await self.steps.take(self.bench.at(thread.key, stage, thread.visits[stage]), thread)
+        finally:
+            self.seconds[stage.value] = self.seconds.get(stage.value, 0.0) + time.monotonic() - start
 
     async def follow(self, thread: Thread) -> None:
         """Take a thread to its end, and then its refinements."""

@@ -1,14 +1,15 @@
 """One run, from the user's text to its result. Resuming is running again: the journal replays the past."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from agentic_research.models.errors import BudgetExhausted, Halted
-from agentic_research.models.result import Outcome, Progress, Result, Status
+from agentic_research.models.result import Outcome, Progress, Result, StageCost, Status
 from agentic_research.orchestrator.driver import Driver
 from agentic_research.orchestrator.intake import cursor, intake
+from agentic_research.orchestrator.machine import Stage
 from agentic_research.orchestrator.memory import Memory
 from agentic_research.orchestrator.source_file import SourceFile
 from agentic_research.orchestrator.steps import Steps
@@ -31,7 +32,8 @@ async def conduct(
 ) -> Result:
     """Do the run's command. Out of time or money, halted or cancelled, it returns what it has."""
     bench = Bench(run, prover, model, Memory(run.store / "memory", run.session_id, paid=model is not None))
-    session = Session(Driver(bench, Steps(user), on_progress))
+    earlier = run.journal.fact("stage_seconds", dict[str, float]) or {}
+    session = Session(Driver(bench, Steps(user), on_progress, earlier))
     deadline = asyncio.timeout(bench.settings.timeout)
     try:
         async with deadline:
@@ -78,9 +80,12 @@ class Session:
     roots: list[Thread] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     file: SourceFile | None = None
+    prover: str = ""
 
     async def work(self) -> None:
         driver, request = self.driver, self.driver.bench.run.request
+        info = await driver.bench.prover.describe()
+        self.prover = f"{info.name[:1].upper()}{info.name[1:]} {info.version}"
         if request.command == "prove" and request.path:
             self.file = SourceFile(driver, cursor(driver.bench))
             self.roots = await self.file.unfinished()
@@ -99,6 +104,9 @@ class Session:
         found = [
             note for idea in threads if isinstance(idea, Idea) for note in idea.exploration.notes + idea.notes
         ]
+        bench.run.journal.record("stage_seconds", dict[str, float], self.driver.seconds)
+        settings = request.settings
+        models = (settings.model, *settings.roles.values()) if settings.model else ()
         return Result(
             session_id=bench.run.session_id,
             command=request.command,
@@ -110,4 +118,22 @@ class Session:
             results=tuple(thread.outcome for thread in threads if not isinstance(thread, Idea)),
             notes=(*self.notes, *found, *why),
             edited=self.file.cursor.text if self.file and self.file.cursor.text != request.text else None,
+            idea=request.text,
+            idea_is_source=any(self.file or root.definitions or root.conjecture.claim for root in self.roots),
+            prover=self.prover,
+            models=tuple(dict.fromkeys(models)) if spend and spend.calls else (),
+            stages=tuple(self._stages()),
         )
+
+    def _stages(self) -> Iterator[StageCost]:
+        calls, seconds = self.driver.bench.run.journal.calls(), self.driver.seconds
+        for stage in Stage:
+            # A call's key is /CONJECTURE/STAGE/…
+            own = [call for call in calls if call.key.split("/")[2:3] == [stage]]
+            if own or stage in seconds:
+                yield StageCost(
+                    stage=stage.value,
+                    seconds=round(seconds.get(stage, 0.0), 3),
+                    cost_usd=round(sum(call.cost_usd or 0.0 for call in own), 10),
+                    model_calls=len(own),
+                )

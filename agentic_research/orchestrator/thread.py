@@ -10,6 +10,7 @@ from agentic_research.models.inquiry import Conjecture, Exploration, Finding, Fo
 from agentic_research.models.proof import Sketch
 from agentic_research.models.result import Evidence, Outcome
 from agentic_research.orchestrator.machine import Stage
+from agentic_research.stages.prove.lemmas import Chart
 
 if TYPE_CHECKING:
     from agentic_research.symbolic.notation import Reading
@@ -46,6 +47,7 @@ class Thread:
     """What the next formalization has to answer."""
     judgement: Judgement | None = None
     finding: Finding = field(default_factory=Finding)
+    chart: Chart = field(default_factory=Chart)
     evidence: Evidence | None = None
     notes: tuple[str, ...] = ()
 
@@ -75,7 +77,9 @@ class Thread:
             notes += finding.notes[-NOTES_SHOWN:]
         return Outcome(
             statement=self.conjecture.statement,
+            formula=self._notation(),
             formal=formal.claim.source if formal else None,
+            formal_statement=formal.claim.statement.strip() if formal else None,
             evidence=self.evidence,
             witness=finding.witness,
             parent=self.parent.conjecture.statement if self.parent else None,
@@ -85,7 +89,15 @@ class Thread:
             confidence=self.conjecture.confidence,
             difficulty=self.conjecture.difficulty,
             notes=(*notes, *self.notes),
+            lemmas=self.chart.below(formal.claim, finding) if formal else (),
         )
+
+    def _notation(self) -> str | None:
+        if self.conjecture.formula is None:
+            return None
+        from agentic_research.symbolic.display import show
+
+        return show(self.conjecture.formula)
 
     def family(self) -> Iterator["Thread"]:
         """Give this conjecture and all that came from it, each before its own."""

@@ -8,7 +8,7 @@ from agentic_research.models.inquiry import Finding, Goal
 from agentic_research.models.proof import Claim, Rejection
 from agentic_research.stages.bench import Bench, together
 from agentic_research.stages.prove.direct import direct
-from agentic_research.stages.prove.lemmas import Vetted, vet
+from agentic_research.stages.prove.lemmas import Chart, Vetted, chart, vet
 
 MOST_NODES = 50
 MOST_DEPTH = 4
@@ -75,6 +75,7 @@ async def _assemble(
         return Finding(
             notes=(f"The claim was not shown to follow from these lemmas:\n{names}", *parent.notes)
         )
+    chart.get(Chart()).lemmas[goal.claim] = lemmas
     # Each lemma has its own quota of nodes, so the tree's shape does not depend on which is faster.
     quota = nodes // max(1, sum(lemma.found.proof is None for lemma in owed))
     findings = await together(
@@ -98,4 +99,5 @@ async def _settle(bench: Bench, lemma: Vetted, lineage: Sequence[Claim], nodes: 
         split = await break_down(bench.at("split"), lemma.goal.noting(*found.notes), lineage, nodes)
         found = split if split.decided or split.notes else found
     bench.keep(lemma.goal, found)
+    chart.get(Chart()).findings[lemma.goal.claim] = found
     return found

@@ -1,12 +1,14 @@
 """Vet a proposed lemma before any money goes to proving it, or before it is assumed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 
 from agentic_research.models.answers import Lemma, Opinion, Theorem
 from agentic_research.models.errors import BadInput
 from agentic_research.models.inquiry import Finding, Goal
 from agentic_research.models.proof import Claim, Rejection
+from agentic_research.models.result import LemmaNode
 from agentic_research.stages.bench import Bench
 from agentic_research.stages.search import BRIEFLY, search
 
@@ -19,6 +21,38 @@ class Vetted:
     found: Finding
     citation: str
     """Its source, if it is to be assumed."""
+
+
+@dataclass
+class Chart:
+    """Which claims follow from which lemmas. It is kept as work goes on, so that a stopped run has it too."""
+
+    lemmas: dict[Claim, Sequence[Vetted]] = field(default_factory=dict)
+    findings: dict[Claim, Finding] = field(default_factory=dict)
+
+    def below(self, claim: Claim, found: Finding, above: Sequence[Claim] = ()) -> tuple[LemmaNode, ...]:
+        """Give the tree under a claim, unless the claim was settled in some other way."""
+        lemmas = () if claim in above else self.lemmas.get(claim, ())
+        nodes = tuple(self._node(lemma, [*above, claim]) for lemma in lemmas)
+        used = all(node.status == "proved" or (node.status == "assumed" and found.assumes) for node in nodes)
+        return nodes if not found.decided or (used and found.proof) else ()
+
+    def _node(self, lemma: Vetted, above: Sequence[Claim]) -> LemmaNode:
+        claim = lemma.goal.claim
+        found = self.findings.get(claim, lemma.found)
+        certified = found.certificate.verdict if found.certificate else "open"
+        return LemmaNode(
+            name=claim.name,
+            statement=claim.statement.strip(),
+            meaning=lemma.goal.meaning,
+            status="assumed" if lemma.citation else certified,
+            citation=lemma.citation,
+            lemmas=self.below(claim, found, above),
+        )
+
+
+chart: ContextVar[Chart] = ContextVar("chart")
+"""That of the conjecture which the current task works on."""
 
 
 async def vet(bench: Bench, lemma: Lemma, ancestors: Sequence[Claim]) -> Vetted | Rejection:
