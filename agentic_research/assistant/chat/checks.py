@@ -74,7 +74,9 @@ async def change(chat: Chat, edit: Edit, *, only_theorems: bool = False, proving
             details.append(f"`{entry.name}` does not pass the gate: {standing.reason}")
     if not details:
         proved = ", ".join(f"`{entry.name}`" for entry in touched if entry.is_theorem and proving)
-        details = [f"The kernel accepts {proved}." if proved else "It adds no error to the file."]
+        details = [
+            f"The kernel accepts {proved}." if proved else "It adds no error to the file, and proves nothing."
+        ]
     for entry in (entry for text, entry in before.items() if proving and text not in after):
         if await _restated(entry, old, new):
             details.append(f"Mind that it changes the statement of `{entry.name}`, or removes it.")

@@ -95,7 +95,7 @@ async def _automatic(chat: Chat, target: Target) -> Reply | None:
 async def _apply(chat: Chat, words: str) -> Reply:
     changes = {str(number): each for number, each in enumerate(chat.offered, 1) if each.edit}
     if not changes:
-        raise BadInput("No change has been suggested. `auto` or `refactor`, for example, suggest one.")
+        raise BadInput("No change has been suggested. `/auto` or `/refactor`, for example, suggest one.")
     if not (chosen := changes.get(words or next(iter(changes)))):
         raise BadInput(f"Choose suggestion {' or '.join(changes)}.")
     assert chosen.edit
@@ -199,21 +199,23 @@ def command_of(name: str) -> Command:
         near = [each for each in COMMANDS if name and each.startswith(name)] or difflib.get_close_matches(
             name, COMMANDS, 1
         )
-        hint = f"Did you mean {' or '.join(near)}?" if near else "`help` lists them."
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`/help` lists them."
         raise BadInput(f"There is no command `{name}`. {hint}")
     return COMMANDS[name]
 
 
 async def respond(chat: Chat, line: str) -> Reply:
-    """Answer a message or a `/command`. No error ends the chat."""
+    """Answer a message or a `/command`, whose slash is needless with no model. No error ends the chat."""
     try:
-        name, words = first_word(line[1:]) if line.startswith("/") else ("ask", line)
+        name, words = first_word(line.removeprefix("/"))
+        if not line.startswith("/") and (chat.settings.model or name not in COMMANDS):
+            name, words = "ask", line
         command = command_of(name)
         if not words and command.takes[:1].isalpha():
             raise BadInput(f"Write: {name} {command.takes}")
         reply = await command.action(chat, words)
     except ResearchError as error:
-        advice = " `set budget USD` raises it." * isinstance(error, BudgetExhausted)
+        advice = " `/set budget USD` raises it." * isinstance(error, BudgetExhausted)
         return Reply(error=f"{error}{advice}", exit_code=error.exit_code)
     finally:
         chat.keep()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -169,8 +170,12 @@ async def _call(chat: Chat, call: ToolCall, errand: Errand | None) -> str:
     ):  # The verdict is shown as the kernel gave it, whatever the model says of it.
         chat.user.show(Reply(result=answer))
     else:
-        given = " ".join(map(str, tool.model_dump(exclude_defaults=True).values()))
-        done = f"{tool.path} is changed." if isinstance(tool, Edit) else " ".join(given.split())[:60]
+        given = json.dumps([*tool.model_dump(exclude_defaults=True).values()], ensure_ascii=False)[1:-1]
+        done = (
+            f"{tool.path} is changed."
+            if isinstance(tool, Edit)
+            else textwrap.shorten(given, 60, placeholder=" …")
+        )
         chat.user.show(Reply(rows=((call.name, done or "done"),)))
     return f"gave: {answer.model_dump_json(exclude=_TELLS_TOO_MUCH, exclude_none=True)}"
 

@@ -30,8 +30,9 @@ class Memory(BaseModel):
     plan: str = ""
     tasks: tuple[Task, ...] = ()
     notes: tuple[str, ...] = ()
-    runs: dict[str, float] = {}
-    """What each run that a tool started counts for against the budget."""
+    runs: tuple[str, ...] = ()
+    """Those that its tools started."""
+    runs_usd: float = 0.0
 
     def add(self, speaker: Speaker, text: str) -> None:
         self.entries.append(Entry(speaker=speaker, text=clipped(text)))

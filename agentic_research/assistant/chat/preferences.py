@@ -56,7 +56,7 @@ class Preferences(Frozen):
     def changed(self, name: str, value: object) -> Self:
         """Change a setting or a tool's permission. The value `default` undoes a change."""
         if name not in (*SETTINGS, *TOOLS):
-            raise BadInput(f"There is no setting or tool named {name}. `set` alone lists them.")
+            raise BadInput(f"There is no setting or tool named {name}. `/set` alone lists them.")
         values = self.model_dump()
         within = values if name in SETTINGS else values["permissions"]
         within[name] = value

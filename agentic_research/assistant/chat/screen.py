@@ -2,9 +2,9 @@
 
 import asyncio
 import os
-import re
 import sys
 import termios
+import textwrap
 
 from rich.console import Console
 from rich.status import Status
@@ -51,7 +51,7 @@ class Screen:
         self.rest()
         return self._errors.input(plain(f"{question} [y/N] ", "bold")).strip().lower() in ("y", "yes")
 
-    def show(self, reply: Reply, *, numbered: bool = False) -> None:
+    def show(self, reply: Reply) -> None:
         self.rest()
         console = self.console
         self._indented(reply.text)
@@ -64,7 +64,7 @@ class Screen:
         if reply.verification:
             terminal.show_verification(console, reply.verification)
         for number, each in enumerate(reply.suggestions, 1):
-            self._suggestion(each, f"{number}. " if numbered and len(reply.suggestions) > 1 else "")
+            self._suggestion(each, f"{number}. " if len(reply.suggestions) > 1 else "")
         if reply.error:
             self._errors.print(plain(reply.error, "yellow"))
 
@@ -76,27 +76,27 @@ class Screen:
         self._errors.print(plain(f"{said}.{onward}", "dim"), soft_wrap=True)
 
     def _suggestion(self, suggestion: Suggestion, number: str) -> None:
+        """One of several is shown without its diff. Code is not wrapped, so that it can be copied."""
         self.console.print()
-        self.console.print(plain(f"{number}{suggestion.mark.upper()}", f"bold {COLOURS[suggestion.mark]}"))
-        # Code is not wrapped, so that it can be copied.
-        for line in suggestion.diff.split("\n")[1:]:
+        self._indented(suggestion.detail or " ", label=f"{number}{suggestion.mark.upper()}  ")
+        if number or not suggestion.diff:
+            self.console.print(plain(textwrap.indent(suggestion.code, "    "), "bold"), soft_wrap=True)
+            return
+        for line in suggestion.diff.split("\n"):
             style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")
-            self.console.print(plain(re.sub(r"^\+\+\+ ", "", line), style), soft_wrap=True)
-        if not suggestion.diff:
-            self.console.print(plain(re.sub(r"(?m)^", "  ", suggestion.code), "bold"), soft_wrap=True)
-        self._indented(suggestion.detail)
+            self.console.print(plain(line, style), soft_wrap=True)
 
     def _indented(self, text: str, *, label: str = "", hanging: int = 0) -> None:
         """Print lines that keep their indentation when they wrap, with `hanging` more."""
-        margin, style = len(label), COLOURS.get(label.strip(), "dim")
+        margin, style = len(label), COLOURS.get(label.lower().strip(" .0123456789"), "dim")
         for line in text.expandtabs(4).split("\n") if text else ():
             indent = min(margin + len(line) - len(line.lstrip(" ")), self.console.width // 2)
             words = plain(line.lstrip(" "))
             words.highlight_regex(r"`[^`]+`", "cyan")
-            room = self.console.width - indent
-            pieces = words.wrap(self.console, room - hanging * (words.cell_len > room), overflow="fold")
+            room, more = self.console.width - indent, hanging or 2 * words.plain.startswith("- ")
+            pieces = words.wrap(self.console, room - more * (words.cell_len > room), overflow="fold")
             for number, piece in enumerate(pieces):
                 piece.rstrip()
-                start = plain(label.ljust(indent + hanging * bool(number)), style)
+                start = plain(label.ljust(indent + more * bool(number)), style)
                 self.console.print(Text.assemble(start, piece), soft_wrap=True)
                 label = ""

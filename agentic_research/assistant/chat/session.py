@@ -26,7 +26,7 @@ Answer = TypeVar("Answer", bound=Frozen)
 
 NEEDS_MODEL = (
     "That takes a model. To set one up, set ANTHROPIC_API_KEY or choose a --provider, and leave out "
-    "--no-model. `help` lists the commands that work without one."
+    "--no-model. `/help` lists the commands that work without one."
 )
 
 
@@ -77,11 +77,15 @@ class Chat:
         await self._permit(tool, free, change)
         self.user.busy(name.replace("_", " "))
         before = self.desk.cap.booked
-        answer = await tool.run(replace(self.desk, options={**self.desk.options, "no_model": free}))
+        try:
+            answer = await tool.run(replace(self.desk, options={**self.desk.options, "no_model": free}))
+        finally:
+            self.memory.runs_usd += self.desk.cap.booked - before
         if isinstance(answer, Result):
-            self.memory.runs[answer.session_id] = self.desk.cap.booked - before
+            self.memory.runs += (answer.session_id,)
             self._calls_in_runs += answer.model_calls
             if answer.status == "interrupted":  # A run takes the cancellation, and returns what it has.
+                self.user.show(Reply(result=answer))
                 raise asyncio.CancelledError
         return answer
 
@@ -89,7 +93,7 @@ class Chat:
         name = tool.tool_name()
         permission = self.preferences.permission(name, free=free or self._paying)
         if permission == "deny":
-            raise Refused(f"The tool {name} is denied. `set {name} default` undoes that.")
+            raise Refused(f"The tool {name} is denied. `/set {name} default` undoes that.")
         asking = permission != "allow" and name not in self._granted
         if asking and not self.user.present:
             raise Refused(f"The tool {name} needs permission, and there is no terminal to ask at.")
@@ -141,7 +145,7 @@ class Chat:
             self.preferences.changed("budget", run.request.settings.budget_usd if budget is None else budget)
         )
         own = sum(call.charge_usd for call in run.journal.calls())
-        self.desk.cap.booked = own + sum(self.memory.runs.values())
+        self.desk.cap.booked = own + self.memory.runs_usd
         if not self.file and run.request.path and Path(run.request.path).is_file():
             self.file = self.admit(run.request.path)
 

@@ -43,7 +43,7 @@ def typed(chat: Chat, screen: Screen) -> Iterator[Reply]:
     from agentic_research.assistant.chat.keyboard import prompt
 
     if model := chat.settings.model:
-        greeting = f"{model}, for at most {dollars(chat.desk.cap.room)}.\nAsk anything, or type /help."
+        greeting = f"The model is {model}, and {dollars(chat.desk.cap.room)} may be spent.\nAsk anything, or type /help."
     else:
         greeting = "No model is set up, so only commands work.\nType /help for them."
     screen.show(Reply(text=f"{greeting} Tab completes, and Ctrl-D leaves."))
@@ -76,13 +76,16 @@ def _overview(chat: Chat, screen: Screen) -> None:
 
 
 def _answer(chat: Chat, line: str) -> Reply:
+    booked = chat.desk.cap.booked
     try:
         return wait(respond(chat, line))
     except KeyboardInterrupt:
-        return Reply(error="\nStopped.", exit_code=INTERRUPTED)
+        used = chat.desk.cap.booked - booked
+        counted = f" With any lost answer, {dollars(used)} counts against the budget." if used else ""
+        return Reply(error=f"\nStopped.{counted}", exit_code=INTERRUPTED)
 
 
 def _turn(chat: Chat, screen: Screen, line: str) -> Reply:
     reply = _answer(chat, line)
-    screen.show(reply, numbered=True)
+    screen.show(reply)
     return reply

@@ -1,0 +1,188 @@
+"""What reaches the model, and what the prover makes of its answers."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from agentic_research.api.host import wait
+from agentic_research.assistant.chat import conversation, memory
+from agentic_research.assistant.chat.commands import COMMANDS
+from agentic_research.storage.runs import default_store, sessions
+from tests.scripted import Error, Text
+
+
+def suggesting(kind, code, text="Here.", **more):
+    return {"text": text, "suggestions": [{"kind": kind, "code": code, **more}]}
+
+
+def calling(name, **arguments):
+    return {"calls": [{"name": name, "arguments": json.dumps(arguments)}]}
+
+
+def test_every_command_gives_the_model_its_own_task_and_the_file(server, sit):
+    server.on(reply={"text": "Words."})
+    say, tasks = sit(), set()
+    targets = {"explain-error": "broken", "explain-counterexample": "wrong"}
+    names = [name for name, command in COMMANDS.items() if command.needs_model and name != "ask"]
+    for name in names:
+        assert say(f"/{name} {targets.get(name, 'swap')} be brief").text == "Words.", name
+        prompt = server.requests[-1].user
+        assert "9:   exact h.2" in prompt and "<goals>" in prompt and "be brief" in prompt
+        tasks.add(prompt.rpartition("be brief")[2])
+    assert len(tasks) == len(names) and "Lean 4" in server.requests[0].system
+    assert "Type mismatch" in server.requests[1].user and '"witness":{"n":"5"}' in server.requests[2].user
+
+
+@pytest.mark.parametrize(
+    ("line", "answer", "mark", "said"),
+    [
+        ("/suggest-tactic broken", suggesting("tactic", "omega"), "verified", "leaves no goal"),
+        ("/suggest-tactic 5", suggesting("tactic", "unfold twice"), "verified", "⊢ n + n = 2 * n"),
+        ("/suggest-tactic wrong", suggesting("tactic", "omega"), "failed", "omega could not"),
+        ("/suggest-tactic wrong", suggesting("tactic", "sorry"), "failed", "sorry"),
+        ("/suggest-strategy", suggesting("proof", "by\n  unfold twice\n  sorry"), "unverified", "gaps"),
+        ("/suggest-strategy broken", suggesting("proof", "by\n  exact h"), "failed", "Type mismatch"),
+        ("/suggest-strategy leans", suggesting("proof", "by exact easy 1"), "unverified", "sorry"),
+        ("/tidy swap", suggesting("proof", "⟨h.2, h.1⟩"), "verified", "+theorem swap (p q : Prop) (h : p ∧ q) : q ∧ p := ⟨h.2, h.1⟩"),
+        ("/extract swap", suggesting("proof", "⟨snd h, h.1⟩", lemmas="theorem snd {p q : Prop} (h : p ∧ q) : q := h.2"), "verified", "`snd`, `swap`"),
+        ("/refactor swap", suggesting("proof", "by sorry"), "failed", "must leave the theorem proved"),
+        ("/refactor four", suggesting("proof", "easy 2"), "failed", "must leave the theorem proved"),
+        ("/refactor four", suggesting("proof", "by native_decide"), "failed", "refused"),
+        ("/refactor four", suggesting("declarations", "theorem five : True := trivial"), "failed", "only suggestions"),
+        ("/refactor four", suggesting("proof", "rfl", lemmas="instance : OfNat Nat 4 := ⟨twice 2⟩"), "failed", "statement"),
+        ("/refactor four", suggesting("proof", "rfl", lemmas="theorem t : True := trivial instance : OfNat Nat 4 := ⟨twice 2⟩"), "failed", "statement"),
+        ("/doc easy", suggesting("comment", "/-- Doubling. -/"), "verified", "-/-- Old words. -/\n+/-- Doubling. -/\n theorem easy"),
+        ("/doc twice", suggesting("comment", "/-- Doubling. -/"), "verified", "+/-- Doubling. -/\n def twice"),
+        ("/doc twice", suggesting("comment", "def extra := 1"), "failed", "declares"),
+        ("/suggest-name easy", suggesting("name", "twice_eq"), "verified", "+theorem leans : twice 1 = 2 := twice_eq 1"),
+        ("/suggest-name easy", suggesting("name", "swap"), "failed", "already been declared"),
+        ("/tests twice", suggesting("declarations", "example : twice 0 = 0 := rfl"), "verified", "kernel accepts"),
+        ("/tests twice", suggesting("declarations", "example : twice 0 = 1 := by decide"), "failed", "false"),
+        ("/tests twice", suggesting("declarations", '#eval IO.FS.writeFile "ran" ""'), "failed", "refused"),
+        ("/suggest-strategy four", suggesting("proof", "by\n  have : Nat.Prime 2 := by decide\n  rfl"), "failed", ""),
+        ("help me", suggesting("tactic", "omega", target="Paper.lean:broken"), "verified", "line 14"),
+        ("help me", {"text": "Try\n```lean\nby magic\n```"}, "unverified", "not given to the prover"),
+    ],
+)  # fmt: skip
+def test_suggestions_are_marked_by_the_prover(server, sit, paper, line, answer, mark, said):
+    server.on(reply=answer)
+    before, say = paper.read_text(), sit()
+    say("/set retries 0")
+    reply = say(line)
+    [suggestion] = reply.suggestions
+    assert suggestion.mark == mark and said in suggestion.detail + suggestion.diff, suggestion
+    assert mark != "failed" or (suggestion.edit is None and reply.exit_code == 1)
+    assert paper.read_text() == before and not Path("ran").exists() and "magic" not in reply.text
+
+
+def test_failed_code_goes_back_with_its_errors_and_is_not_shown(server, sit):
+    server.on("Type mismatch\n  h.left", reply=suggesting("proof", "⟨h.2, h.1⟩", "Second."))
+    server.on(reply=[suggesting("proof", "h.1", "First."), suggesting("proof", "h.2")])
+    say = sit()
+    reply = say("/tidy swap")
+    assert (reply.text, [each.mark for each in reply.suggestions], say.shown) == ("Second.", ["verified"], [])
+    assert say("/tidy four").suggestions[-1].mark == "failed" and len(server.requests) == 2 + 3
+
+
+def test_nothing_is_paid_for_what_needs_no_model(server, sit):
+    say = sit()
+    assert say("/suggest-step easy").suggestions[0].mark == "found by automation"
+    assert "does not" in say("/refactor leans").error
+    assert say("/explain-error swap").text == "There is no error there."
+    assert server.requests == [] and say.chat.run is None
+
+
+def test_tools_questions_and_agenda(server, sit):
+    agenda = {"plan": "Look first.", "tasks": [{"title": "Read", "done": True}], "notes": ["Likes omega."]}
+    calls = [*calling("type_of", path="Paper.lean", term="twice")["calls"], {"name": "nope"}]
+    calls += [{"name": "outline", "arguments": "{"}, *calling("read_file", path="../Secret.lean")["calls"]]
+    server.on(reply=[{"calls": calls, "question": "Which one?", **agenda}, {"text": "Done."}])
+    say = sit("the second")
+    assert say("What is twice?").text == "Done."
+    for told in ("twice (n : Nat) : Nat", "no tool named nope", "not JSON", "outside the allowed", "<user>the second", "Look first.", "[x] Read", "Likes omega."):  # fmt: skip
+        assert told in server.requests[1].user
+    assert say("/plan").rows == (("plan", "Look first."), ("tasks", "[x] Read"), ("notes", "Likes omega."))
+
+
+def test_the_models_edits_are_checked_before_the_user_sees_the_diff(server, sit, paper):
+    edits = [
+        calling("edit", path="Paper.lean", old="  exact h\n", new=f"  {new}\n") for new in ("ring", "omega")
+    ]
+    server.on(reply=[*edits, {"text": "Mended."}])
+    say = sit("y")
+    say("Mend it.")
+    [change] = [each for reply in say.shown for each in reply.suggestions]
+    assert change.mark == "verified" and "+  omega" in change.diff and "  omega" in paper.read_text()
+    assert "unknown tactic" in server.requests[1].user and "15:   omega" in server.requests[2].user
+
+
+def test_an_edit_that_changes_a_statement_says_so(server, sit):
+    server.on(reply=[calling("edit", path="Paper.lean", old="twice 2 = 4", new="4 = 4"), {}])
+    say = sit("n")
+    say("Tidy up.")
+    assert "changes the statement of `four`" in say.shown[1].suggestions[0].detail
+
+
+def test_secrets_stay_out_of_prompts_and_the_journal(server, sit, paper, monkeypatch):
+    monkeypatch.setenv("MY_SERVICE_TOKEN", "plain-words-of-mine")
+    paper.write_text("-- sk-ant-api03-aaaaaaaaaaaaaaaaaaaaaaaa\n" + paper.read_text())
+    server.on(reply=[calling("search_files", text="sk-"), {"text": "Ok."}])
+    sit()("my password: hunter2hunter2 and plain-words-of-mine")
+    stored = b"".join(path.read_bytes() for path in default_store().glob("runs/*/journal*"))
+    for secret in ("aaaaaaaaaaaa", "hunter2", "plain-words"):
+        assert (
+            all(secret not in request.text for request in server.requests) and secret.encode() not in stored
+        )
+
+
+def test_a_denied_file_does_not_reach_the_model(server, sit):
+    server.on(reply={"text": "Ok."})
+    say = sit()
+    say("/set read_file deny"), say("hello")
+    assert "def twice" not in server.requests[0].text
+
+
+def test_long_conversations_are_summarised(server, sit):
+    server.on(schema="Summary", reply={"summary": "They talked of apples."})
+    server.on(reply={"text": "Yes."})
+    say = sit()
+    for fruit in ("apple", "melon", "peach", "lemon", "grape"):
+        say(f"{fruit} " * (memory.MOST_CHARACTERS // 25))
+    [summarising] = [each for each in server.requests if each.schema == "Summary"]
+    last = server.requests[-1].user
+    assert "apple apple" in summarising.user and "apple apple" not in last and "talked of apples" in last
+
+
+def test_a_model_that_never_ends_is_stopped(server, sit):
+    server.on(reply=calling("list_files"))
+    assert sit()("go").exit_code == 1 and len(server.requests) == conversation.MOST_STEPS
+
+
+def test_the_chat_outlives_a_refused_request(server, sit):
+    server.on(reply=[Error(400), {"text": "Back."}])
+    say = sit()
+    assert say("one").exit_code == 3 and say("two").text == "Back."
+
+
+def test_one_budget_covers_the_chat_its_runs_and_its_resumption(server, sit):
+    def dear(answer):
+        return lambda asked: Text(
+            json.dumps(answer), usage={"output_tokens": min(4000, asked.body["max_tokens"])}
+        )
+
+    server.on(schema="Turn", reply=[dear(calling("research", idea="something about primes")), dear({})])
+    server.on(reply=dear({"is_claim": False, "domain": "primes"}))
+    say = sit("y", prices={"": (1, 100)})
+    say("/set budget 1")
+    assert "set budget" in say("Look into primes.").error and "within the $0.60" in say.questions[0]
+    bill = wait(say.chat.close())
+    say.chat.run = None
+    stored = sessions(default_store())
+    assert [each.command for each in stored] == ["research", "chat"] and stored[0].model_calls
+    assert bill.cost_usd == pytest.approx(sum(each.cost_usd for each in stored)) and 0.8 < bill.cost_usd <= 1
+    again, asked = sit(prices={"": (1, 100)}), len(server.requests)
+    wait(again.chat.resume(bill.session_id, None))
+    assert "budget" in again("More.").error and len(server.requests) == asked
+    again("/set budget $5")
+    assert not again("More.").error and "Look into primes." in server.requests[-1].user
