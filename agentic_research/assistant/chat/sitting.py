@@ -43,7 +43,7 @@ def typed(chat: Chat, screen: Screen) -> Iterator[Reply]:
     from agentic_research.assistant.chat.keyboard import prompt
 
     if model := chat.settings.model:
-        greeting = f"The model is {model}, and {dollars(chat.desk.cap.room)} may be spent.\nAsk anything, or type /help."
+        greeting = f"{dollars(chat.desk.cap.room)} may be spent on {model}.\nAsk anything, or type /help."
     else:
         greeting = "No model is set up, so only commands work.\nType /help for them."
     screen.show(Reply(text=f"{greeting} Tab completes, and Ctrl-D leaves."))
