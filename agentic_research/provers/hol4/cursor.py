@@ -7,7 +7,7 @@ others it needs. So editing a proof reloads nothing, and no theorem passes on th
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Claim, Diagnostic, Proof, Rejection
@@ -39,6 +39,7 @@ class _Run:
     at: Span = (0, 0)
     flaw: str | None = None
     needs: tuple[int, ...] = ()
+    hypotheses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ class Hol4Cursor:
         self._session, self._contexts = session, contexts
         self._reading: _Reading | None = None
         self._runs: dict[str, _Run] = {}
+        self._conditional: set[str] = set()
+        """Theorems that turned out to have hypotheses. A stand-in would drop those, so they are loaded in full."""
 
     async def _read(self) -> _Reading:
         written = clean(self.text)
@@ -89,7 +92,10 @@ class Hol4Cursor:
             script = await Script.read(self._session, text + "\n")
             whole = script.scope(len(script.declarations), len(script.text))
             self._reading = _Reading(written, script, whole, len(text) - len(written))
-        return self._reading
+        reading = self._reading
+        steps = zip(reading.script.declarations, reading.whole.steps, strict=True)
+        loaded = tuple(each.step(trusted=True) if each.text in self._conditional else step for each, step in steps)
+        return replace(reading, whole=Scope(reading.whole.modules, loaded))
 
     async def _run(self, reading: _Reading, index: int) -> _Run:
         each, scope = reading.script.declarations[index], reading.before(index)
@@ -126,7 +132,12 @@ class Hol4Cursor:
         )
         if any(need >= index for need in needs):
             return _Run(seconds, flaw="it rests on an oracle")
-        return _Run(seconds, flaw=flaw(basis, excused="unchecked " if needs else None), needs=needs)
+        if basis["hypotheses"] and each.skippable:
+            self._conditional.add(each.text)
+        # A lemma that is not exported may stand under an assumption, which its users inherit or discharge.
+        private = re.match(r"Triviality|val|Theorem[^:=\[]*\[[^\]]*\blocal\b", each.text) and not mentions(each.text, "suspend")
+        judged = {**basis, "hypotheses": []} if private else basis
+        return _Run(seconds, flaw=flaw(judged, excused="unchecked " if needs else None), needs=needs, hypotheses=tuple(basis["hypotheses"]))
 
     async def outline(self) -> list[OutlineEntry]:
         reading = await self._read()
@@ -134,7 +145,7 @@ class Hol4Cursor:
         for index, each in enumerate(reading.script.declarations):
             if each.kind not in KEYWORDS and each.start >= reading.added:
                 run, place = (
-                    await self._run(reading, index),
+                    await self._run(await self._read(), index),
                     reading.note(each.start, (0, len(each.text)), ""),
                 )
                 errors = (reading.note(each.start, run.at, run.error),) if run.error else ()
@@ -240,9 +251,17 @@ class Hol4Cursor:
         reading = await self._read()
         index = reading.index(name)
         each, run = reading.script.declarations[index], await self._run(reading, index)
+        if run.error:
+            cited = set(re.findall(r"[\w']+", each.body))
+            for number, other in enumerate(reading.script.declarations[:index]):
+                if other.name in cited:
+                    await self._run(reading, number)
         reason = run.error or run.flaw or await self._weak_link(reading, run)
+        if (await self._read()).whole != reading.whole:
+            return await self.check(name)
+        caveat = "".join(f"under the hypothesis {term}\n" for term in run.hypotheses).strip()
         line = reading.note(each.start, run.at, "").line if run.error else None
-        return Checked(name=name, passed=not reason, seconds=run.seconds, reason=reason or "", line=line)
+        return Checked(name=name, passed=not reason, seconds=run.seconds, reason=reason or caveat, line=line)
 
     async def _weak_link(self, reading: _Reading, run: _Run) -> str | None:
         """Check all that a theorem needs. Each round goes forward through the file, which is the cheap way."""

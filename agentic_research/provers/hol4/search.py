@@ -43,10 +43,11 @@ def _tactics(made_of: Mapping[str, Any], hypotheses: Sequence[str]) -> Iterator[
     )
     schemes = [snippet("by_scheme", scheme=name) for name in made_of["schemes"]]
     algebra = [line for x in variables[:1] for line in snippet("algebra", variable=x, **holes).splitlines()]
-    yield from algebra
+    yield from algebra if made_of["arithmetic"] else ()
     for closing in (*snippet("closings", **holes).splitlines(), *algebra, *numeric):
         for opening in (*inductions, *schemes, *splits):
             yield f"{opening} >> {closing}"
+    yield snippet("last_resort", **holes)
 
 
 async def first_proof(session: Session, claim: Claim, tactics: Sequence[str], seconds: float) -> Proof | None:

@@ -20,7 +20,7 @@ from typing import Any
 from agentic_research.models.errors import BadInput
 from agentic_research.models.prover import Process
 from agentic_research.provers.hol4.process import Call, Failure, Hol, Reply, call
-from agentic_research.provers.hol4.toolchain import Toolchain
+from agentic_research.provers.hol4.toolchain import TEMPORARY, Toolchain
 from agentic_research.provers.processes import cores
 
 _MOST_CHECKPOINTS = 24
@@ -63,7 +63,7 @@ class Session:
     def __init__(self, toolchain: Toolchain) -> None:
         self.toolchain = toolchain
         self._idle_seconds = _idle_seconds()
-        self._scratch = Path(tempfile.mkdtemp(prefix="agentic-research-hol4-"))
+        self._scratch = Path(tempfile.mkdtemp(prefix="agentic-research-hol4-", dir=TEMPORARY))
         self._pool = [_Worker(f"worker-{n + 1}") for n in range(min(4, cores() + 1))]
         self._turns = asyncio.Semaphore(len(self._pool))
         self._named: dict[str, _Worker] = {}
@@ -94,9 +94,9 @@ class Session:
         return [self._replies[point] for point in points[1:]]
 
     async def afresh(self, scope: Scope) -> list[Any]:
-        """Give the value of each step in a new process, which shares no file with the others."""
+        """Give the value of each step in a new process, which starts from no checkpoint."""
         heap = await self.toolchain.heap(scope.modules)
-        with tempfile.TemporaryDirectory(prefix="agentic-research-gate-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="agentic-research-gate-", dir=TEMPORARY) as scratch:
             async with aclosing(await self.toolchain.start(Path(scratch))) as hol:
                 await self._begin(hol, heap, scope)
                 return [(await hol.ask(step)).result() for step in scope.steps]

@@ -35,6 +35,8 @@ simp [{definitions}]
 EVAL_TAC
 rw [{facts}] >> gvs []
 DECIDE_TAC
+
+(* last_resort *)
 metis_tac [{definitions}]
 
 (* openings *)

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from agentic_research.provers.hol4.process import Failure, Hol, call, literal
 from agentic_research.provers.processes import confined, memory, run_tool
 
 DRIVER = Path(__file__).with_name("driver")
+TEMPORARY = Path("/tmp")
+"""Where a process may write. HOL runs its SAT solver, through the shell, on files that Poly/ML always puts here."""
 LIBRARIES = {"intLib": "integers", "realLib": "reals", "stringTheory": "strings", "sortingTheory": "sorting"}
 
 
@@ -100,15 +103,15 @@ class Toolchain:
         return [path.stat().st_mtime_ns for path in paths if path.exists()]
 
     async def start(self, scratch: Path, *options: str) -> Hol:
-        """Start a process that can write only in `scratch`. With no options, it has no heap yet."""
+        """Start a process in `scratch`, a folder of TEMPORARY. With no options, it has no heap yet."""
         most_memory = str(max(memory() // 2, 2**30) >> 20)
         command = [str(self.folder / "bin/hol"), "--maxheap", most_memory, "--zero", "--noconfig"]
-        readable = [self.folder, DRIVER, cache_folder() / "hol4", *self.includes]
+        readable = [self.folder, Path("/bin/sh"), DRIVER, cache_folder() / "hol4", *self.includes]
         own = {"TERM": "dumb", "HOME": str(scratch), "TMPDIR": str(scratch), "DRIVER": str(DRIVER)}
         libraries = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         readable += [Path(path) for path in libraries.get("LD_LIBRARY_PATH", "").split(":") if path]
         return await Hol.start(
-            confined([*command, *(options or ["--poly"])], scratch, readable),
+            confined([*command, *(options or ["--poly"])], TEMPORARY, readable),
             scratch,
             {**own, **libraries, **_stated_variables()},
         )
@@ -135,6 +138,11 @@ class Toolchain:
 
     async def _saved(self, key: object, parent: Path, modules: list[str] | None) -> Path:
         async def make(folder: Path) -> None:
+            with tempfile.TemporaryDirectory(dir=TEMPORARY) as scratch:
+                await save(Path(scratch))
+                shutil.copytree(scratch, folder, dirs_exist_ok=True)
+
+        async def save(folder: Path) -> None:
             options = [f"--holstate={parent}"] if modules is None else []
             async with aclosing(await self.start(folder, *options)) as hol:
                 try:

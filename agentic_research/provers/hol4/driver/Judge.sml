@@ -53,7 +53,7 @@ fun basisOf name = basis [] (Script.theorem name)
 (* The statement is taken before any of the candidate's text runs, which therefore cannot change its meaning. *)
 val wanted = ref F
 fun hold block negated =
-  Script.inside true block (fn {goal = (_, term), ...} =>
+  with_flag (Globals.interactive, true) (Script.inside true block) (fn {goal = (_, term), ...} =>
     (wanted := (if negated then negation term else term); Wire.text (encode term)))
 
 fun judge name =

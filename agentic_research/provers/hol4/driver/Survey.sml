@@ -51,7 +51,7 @@ fun parts block =
     in
       Wire.record
         [("inductive", texts (map name inductive)),
-         ("free", texts (map name (free_vars claim))),
+         ("arithmetic", Wire.flag (exists (fn x => type_of x = numSyntax.num) variables andalso null own)),
          ("unused", texts (map name (filter (fn x => not (free_in x body)) variables))),
          ("constants", texts (map nameOf own)),
          ("definitions", texts (map #1 (List.mapPartial definition own))),

@@ -1,0 +1,69 @@
+import pytest
+
+from agentic_research.models.errors import BadInput, NotSource
+from agentic_research.models.proof import Certificate, Proof
+from agentic_research.provers.hol4.claims import as_script
+from agentic_research.symbolic.notation import read
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.mark.parametrize("text", ["!n. n <= n * n", "∀n. n ≥ 0", "LENGTH [] = 0", "(n:num) - 1 < n", "p /\\ q ==> p", "`n - 1 + 1 = n`"])
+def test_what_is_clearly_hol(text):
+    assert as_script(text).startswith("Theorem claim:")
+
+
+@pytest.mark.parametrize("text", ["n - 1 + 1 = n", "n! > n", "∀n. n^2 >= n", "Theorem of Wilson: it holds", "the LENGTH of any list is even", "Is it true? Yes. No."])
+def test_what_is_left_to_notation_and_prose(text):
+    with pytest.raises(NotSource):
+        as_script(text)
+
+
+async def test_a_model_may_not_run_programs_or_misspell(hol):
+    with pytest.raises(BadInput, match="not allowed"):
+        await hol.elaborate('val _ = print "x";\nTheorem t:\n  T', trusted=False)
+    with pytest.raises(BadInput, match="Unknown identifier `REVERS`"):
+        await hol.elaborate("!l:num list. REVERS l = l", trusted=False)
+    own = await hol.elaborate("val mine = 1;\nTheorem t:\n  T", trusted=True)
+    assert await hol.elaborate(own.context + "Theorem u:\n  ~F", trusted=False)
+
+
+async def test_a_misspelt_constant_is_not_refuted(hol):
+    found = await hol.refute(await hol.elaborate("!l:num list. REVERS l = l", trusted=True), 30)
+    assert found.witness is None and "REVERS" in found.tested
+
+
+@pytest.mark.parametrize(
+    ("context", "reason"),
+    [
+        ('val bad = new_axiom ("bad", F);', "axiom"),
+        ("val bad = mk_thm ([], F);", "oracle"),
+        ("Theorem bad:\n  F\nProof\n  cheat\nQED", "cheat"),
+        ("val bad = ASSUME F;", "hypothesis"),
+    ],
+)
+async def test_the_users_own_context_is_no_way_round_the_gate(hol, context, reason):
+    claim = await hol.elaborate(f"{context}\nTheorem t:\n  F", trusted=True)
+    assert reason in (await hol.certify(claim, Proof(body="ACCEPT_TAC bad"))).reason
+
+
+async def test_a_polymorphic_claim_is_refuted_for_numbers(hol):
+    claim = await hol.elaborate("!l. REVERSE l = l", trusted=True)
+    assert isinstance(await hol.certify(claim.negation(), (await hol.refute(claim, 30)).proof), Certificate)
+
+
+@pytest.mark.parametrize(
+    ("idea", "witness"),
+    [
+        ("n/n = 1", {"n": "0"}),
+        ("n/2 != 1/2", {"n": "1"}),
+        ("(n - 3)^2 > 0", {"n": "3"}),
+        ("sum(k, k = 1..n) < 10", {"n": "4"}),
+        ("n^2 + n + 5 is prime", {"n": "4"}),
+        ("fib(n) < 8", {"n": "6"}),
+        ("a(0) = 1, a(n+1) = 2*a(n) + 1; a(n) < 15", {"n": "3"}),
+    ],
+)
+async def test_notation_fails_where_a_mathematician_says_it_does(hol, idea, witness):
+    claim = await hol.elaborate(hol.translate(read(idea).claim, "idea"), trusted=True)
+    assert (await hol.refute(claim, 60)).witness == witness

@@ -1,0 +1,76 @@
+"""Real processes and real files, which no recording can stand for."""
+
+import asyncio
+import os
+import subprocess
+
+import psutil
+import pytest
+
+from agentic_research.models.proof import Proof
+from agentic_research.provers.hol4.process import TimedOut, call
+from agentic_research.provers.hol4.session import Scope
+from agentic_research.provers.registry import open_prover
+from tests.provers.hol4.replay import live
+
+pytestmark = [pytest.mark.anyio, live]
+
+
+def pids(backend):
+    return [process.pid for process in backend.processes()]
+
+
+@pytest.mark.parametrize(("handler", "survives"), [("", True), (" handle _ => ()", False)])
+async def test_a_runaway_is_interrupted_or_else_killed(fresh, handler, survives):
+    scope = Scope(steps=(call("Script.declare", True, "val kept = TRUTH"),))
+    await fresh.session.replies(scope)
+    before = pids(fresh)
+    spin = f"val _ = while true do ((while true do ignore (ref 0)){handler})"
+    with pytest.raises(TimedOut):
+        await fresh.session.ask(scope, call("Script.declare", True, spin, seconds=0.5))
+    assert await fresh.session.value(scope, call("Judge.basisOf", "kept"))
+    assert (pids(fresh) == before) == survives
+
+
+async def test_named_processes_keep_their_own_bindings_until_restarted(fresh):
+    await fresh.run('val x = 41; print "\\000 stray"', "a")
+    assert "42" in await fresh.run("x + 1", "a")
+    assert "error" in await fresh.run("x + 1", "b")
+    await fresh.restart("a")
+    assert "error" in await fresh.run("x + 1", "a")
+    running = pids(fresh)
+    await fresh.close()
+    assert not any(map(psutil.pid_exists, running))
+
+
+async def test_an_idle_process_ends_and_sees_only_stated_variables(monkeypatch, tmp_path):
+    monkeypatch.setenv("AGENTIC_RESEARCH_HOL4_IDLE", "0.1")
+    monkeypatch.setenv("AGENTIC_RESEARCH_HOL4_ENV", '{"STATED": "yes"}')
+    monkeypatch.setenv("UNSTATED", "no")
+    backend = await open_prover("hol4", None, tmp_path, lambda _: False)
+    await backend.run('val seen = map OS.Process.getEnv ["STATED", "UNSTATED"]')
+    await asyncio.sleep(0.3)
+    assert not backend.processes()
+    assert '[SOME "yes", NONE]' in await backend.run("seen")
+    await backend.close()
+
+
+@pytest.mark.parametrize("start", ["", 'open HolKernel Parse boolLib bossLib;\nval _ = new_theory "old";\n'])
+async def test_stock_holmake_accepts_a_certificate(fresh, tmp_path, start):
+    claim = await fresh.elaborate(start + "Theorem t:\n  !p q. (p ==> q) \\/ (q ==> p)", trusted=True)
+    certificate = await fresh.certify(claim, Proof(body="CONV_TAC tautLib.TAUT_CONV ORELSE metis_tac []"))
+    (tmp_path / certificate.file_name).write_text(certificate.source)
+    done = subprocess.run([f"{os.environ['HOLDIR']}/bin/Holmake"], capture_output=True, text=True)
+    assert done.returncode == 0 and "CHEAT" not in done.stdout, done.stdout
+
+
+async def test_a_project_is_built_and_its_axioms_and_cheats_are_seen(fresh, tmp_path):
+    base, lines = tmp_path / "baseScript.sml", []
+    base.write_text('Theory base\nval bad = new_axiom ("bad", F);\n')
+    assert (await fresh.build(base, lines.append)).succeeded and lines
+    claim = await fresh.elaborate("Theory top\nAncestors base\nTheorem t:\n  F", trusted=True)
+    assert "axiom" in (await fresh.certify(claim, Proof(body="ACCEPT_TAC bad"))).reason
+    for body in ("cheat", "all_tac"):
+        other = tmp_path / f"{body}Script.sml"
+        other.write_text(f"Theory {body}\nTheorem bad:\n  F\nProof\n  {body}\nQED\n")
+        assert not (await fresh.build(other, lines.append)).succeeded
