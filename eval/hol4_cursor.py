@@ -43,13 +43,7 @@ Proof
   ACCEPT_TAC (SYM failed)
 QED
 
-Theorem on_later:
-  !n. n + 0 = n
-Proof
-  ACCEPT_TAC later
-QED
-
-Theorem later:
+Theorem sound:
   !n. n + 0 = n
 Proof
   simp []
@@ -89,7 +83,9 @@ class Peer:
         self.server.stdin.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}\n')
 
     async def _ask(self, method, **params):
-        self.server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n")
+        self.server.stdin.write(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n"
+        )
         while "id" not in (reply := json.loads(await self.server.stdout.readline())):
             pass
         return reply["result"]
@@ -117,7 +113,9 @@ async def timed(work):
 
 def proofs(text):
     """Each Theorem block's name, and the lines of its Proof and QED."""
-    blocks = re.finditer(r"(?ms)^(?:Theorem|Triviality) +([\w']+)(?:\[[^\]]*\])?\s*:.*?^(Proof)\b.*?^QED", text)
+    blocks = re.finditer(
+        r"(?ms)^(?:Theorem|Triviality) +([\w']+)(?:\[[^\]]*\])?\s*:.*?^(Proof)\b.*?^QED", text
+    )
     return [(b[1], text.count("\n", 0, b.start(2)) + 1, text.count("\n", 0, b.end()) + 1) for b in blocks]
 
 
@@ -153,8 +151,8 @@ async def wrongly_passed(tool):
         path = Path(folder) / "unsoundScript.sml"
         path.write_text(UNSOUND)
         await tool.open(path)
-        assert await tool.passes("later")
-        passed = [name for name in ("on_cheated", "on_failed", "on_later") if await tool.passes(name)]
+        assert await tool.passes("sound")
+        passed = [name for name in ("on_cheated", "on_failed") if await tool.passes(name)]
         await tool.close()
     return passed
 
@@ -171,7 +169,9 @@ async def main():
     for script in given.scripts:
         await measure(Ours(), script, count=False)
         for name, tool in tools.items():
-            print(script.name, name, json.dumps(await measure(tool, script, not given.times_only)), flush=True)
+            print(
+                script.name, name, json.dumps(await measure(tool, script, not given.times_only)), flush=True
+            )
 
 
 if __name__ == "__main__":

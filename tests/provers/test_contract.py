@@ -101,7 +101,9 @@ async def test_a_failed_proof_is_kept_and_filled(prover, table, true):
     assert sketch.gaps and all(gap.claim != true for gap in sketch.gaps)
     proofs = [(await prover.automate(gap.claim, 60)).proof for gap in sketch.gaps]
     assert await verdict(prover, true, await prover.fill(true, sketch, proofs)) == "proved"
-    assert isinstance(await prover.certify(true, await prover.fill(true, sketch, [None] * len(proofs))), Rejection)
+    assert isinstance(
+        await prover.certify(true, await prover.fill(true, sketch, [None] * len(proofs))), Rejection
+    )
 
 
 async def test_a_lemma_is_assumed_then_discharged(prover, table, true):

@@ -78,7 +78,9 @@ class Hol4Backend:
     async def elaborate(self, source: str, *, trusted: bool) -> Claim:
         try:
             return self._seen(
-                await claims.elaborate(self.session, source, None if trusted else self._trusted(source))
+                await claims.elaborate(
+                    self.session, source, None if trusted else self._trusted(source), closed=not trusted
+                )
             )
         except Failure as failure:
             raise BadInput(f"The statement does not elaborate:\n\n{failure}") from None

@@ -136,7 +136,7 @@ async def first_error(session: Session, script: Script, scope: Scope) -> str | N
     return None
 
 
-async def elaborate(session: Session, source: str, trusted: int | None) -> Claim:
+async def elaborate(session: Session, source: str, trusted: int | None, *, closed: bool = False) -> Claim:
     """Freeze the last theorem. Only the first `trusted` characters may be any SML; `None` stands for all."""
     written = as_script(source)
     text = headed(written)
@@ -153,10 +153,14 @@ async def elaborate(session: Session, source: str, trusted: int | None) -> Claim
     reach = len(text) if trusted is None else added + trusted
     # A header that the statement chose stays with the context, since later lemmas need the same.
     hidden = added if text[:added] == snippets.header("") else 0
-    return await freeze(session, script, script.declarations.index(script.theorems[-1]), reach, hidden)
+    return await freeze(
+        session, script, script.declarations.index(script.theorems[-1]), reach, hidden, closed=closed
+    )
 
 
-async def freeze(session: Session, script: Script, index: int, trusted: int, hidden: int = 0) -> Claim:
+async def freeze(
+    session: Session, script: Script, index: int, trusted: int, hidden: int = 0, *, closed: bool = False
+) -> Claim:
     """Freeze one theorem of a script, whose first `hidden` characters are ours."""
     theorem, scope = script.declarations[index], script.scope(index, trusted)
     try:
@@ -167,7 +171,7 @@ async def freeze(session: Session, script: Script, index: int, trusted: int, hid
         )
     except Failure as failure:
         raise BadInput(f"The statement does not elaborate:\n\n{failure}") from None
-    if frozen["free"] and theorem.end > trusted:
+    if frozen["free"] and closed:
         raise BadInput(
             "\n".join(
                 f"Unknown identifier `{name}`. Define it, or bind it with `!`." for name in frozen["free"]
@@ -184,5 +188,6 @@ async def freeze(session: Session, script: Script, index: int, trusted: int, hid
 
 
 async def restated(session: Session, context: str, name: str, term: str) -> Claim:
-    """Freeze a term that HOL itself printed, after a context that has been accepted."""
-    return await elaborate(session, f"{context.rstrip()}\n\n{snippets.stating(name, term)}".lstrip(), None)
+    """Freeze a term that HOL printed, after an accepted context. A string in it could read back as SML."""
+    accepted = context.strip()
+    return await elaborate(session, f"{accepted}\n\n{snippets.stating(name, term)}".lstrip(), len(accepted))

@@ -83,7 +83,7 @@ class Hol4Cursor:
         self._reading: _Reading | None = None
         self._runs: dict[str, _Run] = {}
         self._conditional: set[str] = set()
-        """Theorems that turned out to have hypotheses. A stand-in would drop those, so they are loaded in full."""
+        """Theorems found to have hypotheses. A stand-in would drop those, so they are loaded in full."""
 
     async def _read(self) -> _Reading:
         written = clean(self.text)
@@ -94,7 +94,9 @@ class Hol4Cursor:
             self._reading = _Reading(written, script, whole, len(text) - len(written))
         reading = self._reading
         steps = zip(reading.script.declarations, reading.whole.steps, strict=True)
-        loaded = tuple(each.step(trusted=True) if each.text in self._conditional else step for each, step in steps)
+        loaded = tuple(
+            each.step(trusted=True) if each.text in self._conditional else step for each, step in steps
+        )
         return replace(reading, whole=Scope(reading.whole.modules, loaded))
 
     async def _run(self, reading: _Reading, index: int) -> _Run:
@@ -135,9 +137,16 @@ class Hol4Cursor:
         if basis["hypotheses"] and each.skippable:
             self._conditional.add(each.text)
         # A lemma that is not exported may stand under an assumption, which its users inherit or discharge.
-        private = re.match(r"Triviality|val|Theorem[^:=\[]*\[[^\]]*\blocal\b", each.text) and not mentions(each.text, "suspend")
+        private = re.match(r"Triviality|val|Theorem[^:=\[]*\[[^\]]*\blocal\b", each.text) and not mentions(
+            each.text, "suspend"
+        )
         judged = {**basis, "hypotheses": []} if private else basis
-        return _Run(seconds, flaw=flaw(judged, excused="unchecked " if needs else None), needs=needs, hypotheses=tuple(basis["hypotheses"]))
+        return _Run(
+            seconds,
+            flaw=flaw(judged, excused="unchecked " if needs else None),
+            needs=needs,
+            hypotheses=tuple(basis["hypotheses"]),
+        )
 
     async def outline(self) -> list[OutlineEntry]:
         reading = await self._read()
@@ -264,7 +273,7 @@ class Hol4Cursor:
         return Checked(name=name, passed=not reason, seconds=run.seconds, reason=reason or caveat, line=line)
 
     async def _weak_link(self, reading: _Reading, run: _Run) -> str | None:
-        """Check all that a theorem needs. Each round goes forward through the file, which is the cheap way."""
+        """Check all that a theorem needs. Each round goes forward, which is the cheap way."""
         seen: set[int] = set()
         wanted = set(run.needs)
         while wanted:
@@ -311,12 +320,18 @@ class Hol4Cursor:
             return Rejection(reason=f"the file already has a `{min(taken)}`")
         text = reading.script.text[:-1]
         inserted = f"{proof.lemmas.strip()}\n\n" if proof.lemmas.strip() else ""
-        self.text = (
+        edited = (
             text[reading.added : each.start]
             + inserted
             + each.with_body(proof.body.strip())
             + text[each.end :]
         )
+        # The certificate has neither the attributes of `Proof` nor the rest of the file.
+        trial = Hol4Cursor(self._session, edited, self._contexts)
+        after = await trial._read()
+        if error := (await trial._run(after, reading.index(name) + len(lemmas.declarations))).error:
+            return Rejection(reason=f"the proof does not check in the file: {error}")
+        self.text = edited
         return None
 
 

@@ -41,7 +41,7 @@ async def certify(session: Session, claim: Claim, proof: Proof) -> Certificate |
     return Certificate(
         verdict="disproved" if claim.negated else "proved",
         theorem=name,
-        source=script.text + _ending(context),
+        source=script.text + _ending(script.declarations),
         suffix="Script.sml",
         file_name=f"{claims.theory_name(script.text)}Script.sml",
         proof=proof,
@@ -49,9 +49,9 @@ async def certify(session: Session, claim: Claim, proof: Proof) -> Certificate |
     )
 
 
-def _ending(context: Sequence[Declaration]) -> str:
+def _ending(declarations: Sequence[Declaration]) -> str:
     """Close what the context left open. A script without a `Theory` header exports itself."""
-    kinds = [each.kind for each in context]
+    kinds = [each.kind for each in declarations]
     ends = "\nend\n" * (kinds.count("local") - kinds.count("end"))
     return ends + ("" if "header" in kinds else f"\n{snippets.snippet('export')}\n")
 
@@ -103,9 +103,7 @@ def _solution_steps(
     steps: list[Call] = []
     held: dict[str, int] = {}
     for each in offered.declarations:
-        if pending and each.kind == pending[0].kind == "header" and _rest(each) == _rest(pending[0]):
-            steps.append(pending.pop(0).step(trusted=True))
-        elif pending and each.text == pending[0].text:
+        if pending and _essence(each) == _essence(pending[0]):
             steps.append(pending.pop(0).step(trusted=True))
         elif each.kind not in ("theorem", "derived"):
             raise Failure(f"a solution may add only theorems to the challenge's text, not: {each.text[:200]}")
@@ -125,6 +123,6 @@ def _solution_steps(
     return steps, held
 
 
-def _rest(header: Declaration) -> list[str]:
-    """A header without the theory's name, which has to follow the file's."""
-    return header.text.split()[2:]
+def _essence(declaration: Declaration) -> str | list[str]:
+    """The text, but of a header without the theory's name, which has to follow the file's."""
+    return declaration.text.split()[2:] if declaration.kind == "header" else declaration.text

@@ -13,11 +13,29 @@ from agentic_research.provers.hol4.script import Script, without_comments
 from agentic_research.provers.hol4.session import Scope, Session
 
 _SPELLINGS = {
-    "COMMUTATIVE": "COMM", "COMMUTES": "COMM", "ASSOCIATIVE": "ASSOC", "DISTRIBUTIVE": "DISTRIB", "TRANSITIVE": "TRANS",
-    "ADDITION": "ADD", "+": "ADD", "MULTIPLICATION": "MULT", "PRODUCT": "MULT", "*": "MULT", "SUBTRACTION": "SUB",
-    "POWER": "EXP", "**": "EXP", "++": "APPEND", "CONCATENATION": "APPEND", "FACTORIAL": "FACT", "MEMBER": "MEM",
-    "REMAINDER": "MOD", "DIVISION": "DIV", "MONOTONE": "MONO", "SUCCESSOR": "SUC", "EMPTY": "NIL",
-}  # fmt: skip
+    "COMMUTATIVE": "COMM",
+    "COMMUTES": "COMM",
+    "ASSOCIATIVE": "ASSOC",
+    "DISTRIBUTIVE": "DISTRIB",
+    "TRANSITIVE": "TRANS",
+    "ADDITION": "ADD",
+    "+": "ADD",
+    "MULTIPLICATION": "MULT",
+    "PRODUCT": "MULT",
+    "*": "MULT",
+    "SUBTRACTION": "SUB",
+    "POWER": "EXP",
+    "**": "EXP",
+    "++": "APPEND",
+    "CONCATENATION": "APPEND",
+    "FACTORIAL": "FACT",
+    "MEMBER": "MEM",
+    "REMAINDER": "MOD",
+    "DIVISION": "DIV",
+    "MONOTONE": "MONO",
+    "SUCCESSOR": "SUC",
+    "EMPTY": "NIL",
+}
 _COMMON = {"THE", "FOR", "ALL", "AND", "THEOREM", "IS", "OF", "LIST", "EVERY", "THAT", "ITS", "TO"}
 
 
@@ -65,7 +83,7 @@ async def evaluate(session: Session, context: str, terms: Sequence[str], *, trus
 
 
 async def look_up(session: Session, query: str, context: str, limit: int) -> list[LibraryEntry]:
-    """Search the theories that a context's header loads: by pattern if the query has a `_` hole, else by words."""
+    """Search what a context's header loads: by pattern if the query has a `_` hole, else by words."""
     script = await Script.read(session, claims.headed(context) + "\n")
     heading = [each.step(trusted=False) for each in script.declarations[:1] if each.kind == "header"]
     scope = Scope(script.loadable(""), tuple(heading))

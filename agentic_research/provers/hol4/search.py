@@ -42,9 +42,10 @@ def _tactics(made_of: Mapping[str, Any], hypotheses: Sequence[str]) -> Iterator[
         [snippet("openings", variable=x).splitlines()[n] for x in variables] for n in (0, 1)
     )
     schemes = [snippet("by_scheme", scheme=name) for name in made_of["schemes"]]
-    algebra = [line for x in variables[:1] for line in snippet("algebra", variable=x, **holes).splitlines()]
+    algebra = snippet("algebra", **holes).splitlines()
     yield from algebra if made_of["arithmetic"] else ()
-    for closing in (*snippet("closings", **holes).splitlines(), *algebra, *numeric):
+    plainest, *others = snippet("closings", **holes).splitlines()
+    for closing in (plainest, algebra[0], *numeric, *others, *algebra[1:]):
         for opening in (*inductions, *schemes, *splits):
             yield f"{opening} >> {closing}"
     yield snippet("last_resort", **holes)

@@ -27,6 +27,7 @@ disch_then (mp_tac o Q.SPECL [{values}]) >> {finish}
 
 (* refuting *)
 EVAL_TAC
+EVAL_TAC >> simp []
 simp [{definitions}]
 rpt (CHANGED_TAC (EVAL_TAC >> CONV_TAC (ONCE_DEPTH_CONV (numLib.BOUNDED_FORALL_CONV ALL_CONV ORELSEC numLib.BOUNDED_EXISTS_CONV ALL_CONV))))
 
@@ -52,8 +53,8 @@ rw [{facts}] >> gvs [{facts}]
 rw [{definitions}] >> rpt (CASE_TAC >> gvs [{definitions}]) >> metis_tac []
 
 (* algebra *)
-rpt strip_tac >> gvs [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [{powers}] >> simp [{ring}]
-rw [{definitions}] >> fs [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [{powers}] >> rw [{ring}] >> Cases_on ‘{variable}’ >> gvs [{ring}, arithmeticTheory.EXP]
+simp [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [arithmeticTheory.EXP_2, {ring}] >> simp []
+rpt strip_tac >> gvs [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [{ring}, {powers}] >> simp [{ring}]
 
 (* powers *)
 arithmeticTheory.EXP_2, METIS_PROVE [arithmeticTheory.EXP, arithmeticTheory.EXP_2, DECIDE “3n = SUC 2”] “(n:num) ** 3 = n * (n * n)”
@@ -63,7 +64,7 @@ arithmeticTheory.ADD1, arithmeticTheory.LEFT_ADD_DISTRIB, arithmeticTheory.RIGHT
 
 (* integer *)
 rw [{definitions}] >> intLib.ARITH_TAC
-rw [{definitions}] >> fs [{definitions}, arithmeticTheory.ADD1, GSYM integerTheory.INT_ADD, GSYM integerTheory.INT_EXP_ADD_EXPONENTS] >> rpt (pop_assum mp_tac) >> intLib.INT_RING_TAC
+simp [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [arithmeticTheory.ADD1, GSYM integerTheory.INT_ADD, GSYM integerTheory.INT_MUL] >> intLib.INT_RING_TAC
 rw [{definitions}] >> fs [{definitions}, integerTheory.int_exp] >> intLib.COOPER_TAC
 
 (* realax *)
@@ -102,6 +103,19 @@ End
 Definition fib_def:
   (fib 0 = 0n) /\ (fib (SUC 0) = 1) /\ (fib (SUC (SUC n)) = fib (SUC n) + fib n)
 End
+
+Theorem fib_cases[compute]:
+  fib place = case place of 0 => 0 | SUC 0 => 1 | SUC (SUC n) => fib (SUC n) + fib n
+Proof
+  rpt (BasicProvers.PURE_TOP_CASE_TAC >> simp_tac bool_ss [arithmeticTheory.num_case_def, fib_def])
+QED
+
+(* computing *)
+Theorem {name}_cases[compute]:
+  {name} place = case place of {cases}
+Proof
+  rpt (BasicProvers.PURE_TOP_CASE_TAC >> simp_tac bool_ss [arithmeticTheory.num_case_def, {name}_def])
+QED
 
 (* choose *)
 Definition choose_def:

@@ -21,7 +21,7 @@ from agentic_research.provers.processes import confined, memory, run_tool
 
 DRIVER = Path(__file__).with_name("driver")
 TEMPORARY = Path("/tmp")
-"""Where a process may write. HOL runs its SAT solver, through the shell, on files that Poly/ML always puts here."""
+"""Where a process may write. HOL runs its SAT solver, by the shell, on files that Poly/ML puts here."""
 LIBRARIES = {"intLib": "integers", "realLib": "reals", "stringTheory": "strings", "sortingTheory": "sorting"}
 
 

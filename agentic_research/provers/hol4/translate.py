@@ -98,8 +98,11 @@ class _Writer:
         name, values = _name(rule.name), [number(0)] * rule.start + list(rule.initial)
         clauses = [(_successor("0n", index), value) for index, value in enumerate(values)]
         clauses.append((_successor(_name(rule.index), rule.reach), rule.step))
-        lines = (f"({name} {index} = {self.term(value, rule.domain, rule)})" for index, value in clauses)
-        return f"Definition {name}_def:\n  " + " /\\\n  ".join(lines) + "\nEnd"
+        cases = [(index, self.term(value, rule.domain, rule)) for index, value in clauses]
+        equations = " /\\\n  ".join(f"({name} {index} = {value})" for index, value in cases)
+        # EVAL cannot match a numeral with SUC (SUC n), so it gets the same equations as one `case`.
+        computing = snippet("computing", name=name, cases=" | ".join(map(" => ".join, cases)))
+        return f"Definition {name}_def:\n  {equations}\nEnd" + f"\n\n{computing}" * (rule.reach > 1)
 
     def proposition(self, node: Node, *, guarded: bool = True) -> str:
         """A condition is not `guarded` by conditions of its own, since those stand before it."""
@@ -115,7 +118,8 @@ class _Writer:
                 return f"({symbol}{_binder(node)}. {guard}{self.proposition(body, guarded=guarded)})"
             case op, (a, b) if op in CONNECTIVES:
                 after = replace(self, facts=self.facts.given(a)) if op in ("and", "implies") else self
-                return f"({self.proposition(a, guarded=guarded)} {CONNECTIVES[op]} {after.proposition(b, guarded=guarded)})"
+                left, right = self.proposition(a, guarded=guarded), after.proposition(b, guarded=guarded)
+                return f"({left} {CONNECTIVES[op]} {right})"
         return f"({self._relation(node)})"
 
     def _domain(self, *nodes: Node) -> Domain:
@@ -142,7 +146,7 @@ class _Writer:
                 if self.facts.nonzero(a):
                     return self._relation(apply("eq", apply("mod", b, a), 0))
                 zero, remainder = (self._relation(apply("eq", each, 0)) for each in (b, apply("mod", b, a)))
-                return f"if {self._whole(a, INTEGER if self._domain(a) else NATURAL)} = 0 then {zero} else {remainder}"
+                return f"if {self._relation(apply('eq', a, 0))} then {zero} else {remainder}"
         a, b, modulus = node.args
         if self.facts.nonzero(modulus):
             return self._relation(apply("eq", apply("mod", a, modulus), apply("mod", b, modulus)))
@@ -177,7 +181,7 @@ class _Writer:
         return f"({total} - {self.term(_total(taken), NATURAL)})" if taken else total
 
     def term(self, node: Node, domain: Domain, rule: Recurrence | None = None) -> str:
-        """An expression in `domain`. In the definition of a `rule`, indices are patterns, to show termination."""
+        """An expression in `domain`. In a `rule`, indices are patterns, which shows termination."""
         self.types.add(kind := TYPES[domain])
         match node.op, node.args:
             case "number", _:
@@ -221,7 +225,8 @@ class _Writer:
         name = f"{kind}_{node.op}_over"
         self.helpers[name] = snippet("big_operator", name=name, type=kind, operator=operator, unit=unit)
         inner = replace(self, facts=self.facts.inside(node)).term(body, domain)
-        whole = f"({name} (\\{_binder(variable(node.name))}. {inner}) {self._natural(first)} {self._natural(last)})"
+        function = f"(\\{_binder(variable(node.name))}. {inner})"
+        whole = f"({name} {function} {self._natural(first)} {self._natural(last)})"
         if self.facts.nonnegative(last) or self.facts.positive(first):
             return whole
         return f"(if {self._relation(apply('lt', last, 0))} then {unit}{kind[0]} else {whole})"

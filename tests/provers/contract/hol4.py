@@ -46,6 +46,6 @@ TERM, VALUE = "double 4", "8"
 SEARCH, FOUND = "length append", "LENGTH_APPEND"
 FILE = (
     "Theory small\n\nTheorem bad:\n  1 = 2\nProof\n  cheat\nQED\n\nTheorem leaning:\n  2 = 1\nProof\n  ACCEPT_TAC (SYM bad)\nQED\n\n"
-    "Theorem good:\n  ∀p. p ⇒ p\nProof\n  rpt strip_tac >>\n  first_assum ACCEPT_TAC\nQED\n"
+    "Theorem good:\n  ∀p. p ⇒ p\nProof\n  gen_tac >> disch_tac >>\n  first_assum ACCEPT_TAC\nQED\n"
 )
 POSITION, GOAL = (19, 2), "⊢ p"

@@ -65,7 +65,9 @@ class Taped(Session):
 
 
 def _plain(reply):
-    return {key: value for key, value in asdict(reply).items() if value not in (None, "") and key != "seconds"}
+    return {
+        key: value for key, value in asdict(reply).items() if value not in (None, "") and key != "seconds"
+    }
 
 
 @asynccontextmanager

@@ -2,18 +2,31 @@ import pytest
 
 from agentic_research.models.errors import BadInput, NotSource
 from agentic_research.models.proof import Certificate, Proof
-from agentic_research.provers.hol4.claims import as_script
+from agentic_research.provers.hol4.claims import as_script, restated
 from agentic_research.symbolic.notation import read
 
 pytestmark = pytest.mark.anyio
 
 
-@pytest.mark.parametrize("text", ["!n. n <= n * n", "∀n. n ≥ 0", "LENGTH [] = 0", "(n:num) - 1 < n", "p /\\ q ==> p", "`n - 1 + 1 = n`"])
+@pytest.mark.parametrize(
+    "text",
+    ["!n. n <= n * n", "∀n. n ≥ 0", "LENGTH [] = 0", "(n:num) - 1 < n", "p /\\ q ==> p", "`n - 1 + 1 = n`"],
+)
 def test_what_is_clearly_hol(text):
     assert as_script(text).startswith("Theorem claim:")
 
 
-@pytest.mark.parametrize("text", ["n - 1 + 1 = n", "n! > n", "∀n. n^2 >= n", "Theorem of Wilson: it holds", "the LENGTH of any list is even", "Is it true? Yes. No."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n - 1 + 1 = n",
+        "n! > n",
+        "∀n. n^2 >= n",
+        "Theorem of Wilson: it holds",
+        "the LENGTH of any list is even",
+        "Is it true? Yes. No.",
+    ],
+)
 def test_what_is_left_to_notation_and_prose(text):
     with pytest.raises(NotSource):
         as_script(text)
@@ -67,3 +80,9 @@ async def test_a_polymorphic_claim_is_refuted_for_numbers(hol):
 async def test_notation_fails_where_a_mathematician_says_it_does(hol, idea, witness):
     claim = await hol.elaborate(hol.translate(read(idea).claim, "idea"), trusted=True)
     assert (await hol.refute(claim, 60)).witness == witness
+
+
+async def test_a_printed_goal_is_not_read_back_as_a_program(hol):
+    claim = await hol.elaborate("Theorem t:\n  T", trusted=True)
+    with pytest.raises(BadInput, match="not allowed"):
+        await restated(hol.session, claim.context, "gap", '^(print "x"; T)')

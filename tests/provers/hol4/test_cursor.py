@@ -47,7 +47,11 @@ async def test_nothing_passes_on_a_failed_or_later_theorem_until_it_is_mended(ho
 
 
 async def test_axioms_and_hypotheses_do_not_pass(hol):
-    text = "Theory t\n" + theorem("given[local]", "F", "ACCEPT_TAC (ASSUME F)") + theorem("leak", "F", "ACCEPT_TAC given")
+    text = (
+        "Theory t\n"
+        + theorem("given[local]", "F", "ACCEPT_TAC (ASSUME F)")
+        + theorem("leak", "F", "ACCEPT_TAC given")
+    )
     text += theorem("fair", "F ==> F", "ACCEPT_TAC (DISCH_ALL given)")
     text += 'val ax = new_axiom ("ax", F);\n' + theorem("after", "F", "ACCEPT_TAC ax")
     cursor = hol.cursor(text)
@@ -62,7 +66,9 @@ async def test_local_blocks_keep_their_scope(hol):
 
 
 async def test_a_suspended_theorem_passes_with_its_resume_blocks(hol):
-    text = "Theory t\nLibs markerLib\n" + theorem("both", "T /\\ 1 < 2", 'conj_tac >- simp [] >> suspend "rest"')
+    text = "Theory t\nLibs markerLib\n" + theorem(
+        "both", "T /\\ 1 < 2", 'conj_tac >- simp [] >> suspend "rest"'
+    )
     text += "Resume both[rest]:\n  DECIDE_TAC\nQED\n\nFinalise both\n"
     cursor = hol.cursor(text)
     assert await cursor.goals(*place(text, "DECIDE_TAC")) == ["⊢ 1 < 2"]

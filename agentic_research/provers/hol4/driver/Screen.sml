@@ -11,7 +11,7 @@ fun refuse what = raise Wire.Refused (what ^ " is not allowed in untrusted text.
 (* Values that take no argument of the text's choosing. *)
 fun inert name typeText =
   not (CharVector.exists Char.isSpace typeText) andalso
-  Lib.mem (List.last (String.fields (fn c => c = #".") typeText)) ["thm", "tactic", "simpset", "ssfrag"] andalso
+  Lib.mem (List.last (String.fields (fn c => c = #".") typeText)) ["thm", "term", "hol_type", "tactic", "simpset", "ssfrag"] andalso
   (case String.fields (fn c => c = #".") name of
        [_] => true
      | [module, _] => String.isSuffix "Theory" module orelse Lib.mem (module ^ ".") (!allowed)
@@ -56,7 +56,9 @@ and quotation bound parts =
         | QuoteAntiq {exp, ...} => expression bound exp
         | DefinitionLabel {attrs, ...} => attributes #2 attrs) parts
 and attributes name (attrs : ident attrs) = Option.app (app (attribute o name) o #args o #attrs) attrs
-and attribute name = if Lib.mem name ["simp", "local", "compute", "nocompute"] then () else refuse ("[" ^ name ^ "]")
+and attribute name =
+  if Lib.mem name ["simp", "local", "compute", "nocompute", "cong", "mono", "unlisted", "rule_induction"] then ()
+  else refuse ("[" ^ name ^ "]")
 
 fun keys (attrs : kvals attrs) =
   Option.app (app (fn {key, bind = NONE} => attribute (#2 key) | _ => refuse "An attribute with a value") o #args o #attrs) attrs

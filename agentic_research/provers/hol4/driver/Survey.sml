@@ -37,7 +37,7 @@ fun isLogical constant = mem (#Thy (dest_thy_const constant)) ["min", "bool", "n
   orelse mem (#Thy (dest_thy_const constant)) ["integer", "realax", "real"]
 
 fun parts block =
-  Script.inside true block (fn {goal = (_, claim), ...} =>
+  Script.inside false block (fn {goal = (_, claim), ...} =>
     let
       val (variables, body) = strip_forall (Judge.closed claim)
       val (hypotheses, conclusion) = strip_imp_only body

@@ -55,16 +55,18 @@ and tuples [] size = if size = 0 then [[]] else []
           | firsts => let val others = tuples rest (size - own)
                       in List.concat (map (fn x => map (cons x) others) firsts) end)))
 
-(* EVAL, which also runs quantifiers of the form `!k. k < 5 ==> ...`. *)
+(* EVAL, which also runs quantifiers of the form `!k. k < 5 ==> ...`. The simplifier gets what is left. *)
 fun truth term =
   let val value = evaluated term
       val expand = ONCE_DEPTH_CONV (numLib.BOUNDED_FORALL_CONV ALL_CONV ORELSEC numLib.BOUNDED_EXISTS_CONV ALL_CONV)
   in if is_const value then value
-     else case total (CHANGED_CONV expand) value of SOME th => truth (rhs (concl th)) | NONE => value end
+     else case total (CHANGED_CONV expand) value of SOME th => truth (rhs (concl th)) 
+          | NONE => rhs (concl (QCONV (simpLib.SIMP_CONV (BasicProvers.srw_ss ()) []) value))
+  end
 
 (* Try each instance of one size in which the `given` variables have the given values. *)
 fun instances block given size =
-  Script.inside true block (fn {goal = (_, claim), ...} =>
+  Script.inside false block (fn {goal = (_, claim), ...} =>
     let
       val (variables, body) = strip_forall (Judge.atNumbers (Judge.closed claim))
       val name = #1 o dest_var
