@@ -13,7 +13,7 @@ from agentic_research.provers.lean.text import without_comments
 
 Search = Callable[[Session, Claim, float], Awaitable[Automation]]
 
-_STOCK = ("omega", "decide +kernel", "grind", "simp_all")
+_STOCK = ("omega", "decide +kernel", "simp_all", "grind")
 _MATHLIB = ("norm_num", "ring", "linarith", "positivity", "nlinarith", "field_simp <;> ring", "aesop")
 _LATE = ("intros <;> simp_all <;> omega", "grind +locals", "intros <;> solve_by_elim", "exact?")
 _QUICK_SECONDS = 0.5
