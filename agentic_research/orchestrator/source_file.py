@@ -54,6 +54,8 @@ class SourceFile:
         thread.sketch = None if whole else sketch
         await self.driver.advance(thread)
         proof = None if thread.finding.assumes else thread.finding.proof
+        if proof:
+            bench.clock.progressed()
         if proof and sketch and whole:
             proof = await bench.prover.fill(claim, sketch, [proof])
         if proof and (rejection := await self.cursor.complete(name, proof)):

@@ -28,6 +28,8 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 BEFORE_PAYING = 10.0
 """The most seconds that a free search gets when a model is at hand."""
+MOST_RIVALS = 7
+"""Most searches end at once, so however many wait, one may take a quarter of the time that is left."""
 UNAIDED = 23.0
 """The seconds for all of a command's searches with no model, so that it ends within 30."""
 UNKNOWN_NAME = re.compile(r"(?:unknown|undefined) \w+:? [`'\"‘]([^\s`\"’]+)[`'\"’]", re.IGNORECASE)
@@ -79,6 +81,10 @@ class Clock:
         self._first_search = self._first_search or time.monotonic()
         return time.monotonic() - self._first_search
 
+    def progressed(self) -> None:
+        """Count the seconds of searching afresh, since the search is getting somewhere."""
+        self._first_search = None
+
 
 @dataclass(frozen=True)
 class Bench:
@@ -108,7 +114,7 @@ class Bench:
         left = timeout - for_the_gate - self.clock.elapsed
         if not self.settings.timeout_stated:
             left = min(left, UNAIDED - self.clock.searching)
-        return max(0.0, min(most, left * 2 / (rivals + 1)))
+        return max(0.0, min(most, left * 2 / (min(rivals, MOST_RIVALS) + 1)))
 
     async def step(self, name: str, kind: Any, compute: Callable[[], Awaitable[T]]) -> T:
         """Compute a value of type `kind`, or replay it."""

@@ -175,7 +175,7 @@ class LeanCursor:
         return "\n".join(note["message"] for note in notes)
 
     async def theorem(self, name: str) -> tuple[Claim, Proof]:
-        source = clean(self.text)
+        source = _as_far_as(clean(self.text), name)
         reading = await self._read(source)
         entry = reading.entry(name)
         start = reading.span(entry)[0]
@@ -183,7 +183,7 @@ class LeanCursor:
         faults = [reading.text.original_offset(n["start"]) for n in reading.notes if _is_fault(n)]
         earlier = [reading.span(e) for e in reading.entries if e["kind"] in claims.THEOREMS]
         unsound = [(a, b) for a, b in earlier if b <= start and any(a <= fault < b for fault in faults)]
-        shorter = source[: reading.span(entry)[1]]
+        shorter = source[: reading.span(entry)[1]] + "\n"
         for a, b in reversed(unsound):
             if names_in(shorter[b:]).isdisjoint(declared_in(source[a:b])):
                 shorter = shorter[:a] + shorter[b:].lstrip("\n")
@@ -196,13 +196,11 @@ class LeanCursor:
             if self._session.has_mathlib or not mathlib.is_missed(shorter):
                 raise
             raise Unavailable(f"{error}\n\n{mathlib.ADVICE}") from None
-        finally:
-            self._last = None
         return claim, Proof(body=source[slice(*reading.body(entry))])
 
     async def check(self, name: str) -> Checked:
         began = time.monotonic()
-        reading = await self._read(clean(self.text))
+        reading = await self._read(_as_far_as(clean(self.text), name))
         entry = reading.entry(name)
         start, end = reading.span(entry)
         own = [
@@ -246,7 +244,7 @@ class LeanCursor:
 
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         source = clean(self.text)
-        reading = await self._read(source)
+        reading = await self._read(_as_far_as(source, name))
         entry = reading.entry(name)
         start, end = reading.body(entry)
         if (
@@ -257,7 +255,7 @@ class LeanCursor:
         if isinstance(verdict := await self._gate.certify(claim, Proof(body=body)), Rejection):
             return Rejection(reason=f"the proof does not check inside the theorem alone: {verdict.reason}")
         edited = source[:start] + body + source[end:]
-        after = await self._read(edited)
+        after = await self._read(_as_far_as(edited, name))
         if _errors(after) > _errors(reading):
             return Rejection(
                 reason=f"the proof does not check in the file: {after.text.complaint(after.notes)}"
@@ -266,6 +264,14 @@ class LeanCursor:
             return Rejection(reason="the proof needs definitions that only its certificate has")
         self.text = edited
         return None
+
+
+def _as_far_as(source: str, name: str) -> str:
+    """The source without what surely comes after a theorem, which would only cost time to elaborate."""
+    code, last = without_comments(source), name.rpartition(".")[2]
+    places = list(re.finditer(rf"(?:theorem|lemma)\s+(?:\S*\.)?{re.escape(last)}(?![\w'])", code))
+    following = _NEXT_DECLARATION.search(code, places[-1].end()) if places else None
+    return source[: len(code[: following.start()].rstrip())] + "\n" if following else source
 
 
 def _is_error(note: dict[str, Any]) -> bool:

@@ -19,13 +19,13 @@ class Pool(Generic[Key]):
         self._start = start
         self._idle: list[Worker] = []
         self._starting: Counter[Key] = Counter()
-        self._waiting: list[tuple[Key, asyncio.Future[Worker]]] = []
+        self._waiting: list[tuple[Key, str, asyncio.Future[Worker]]] = []
         self._tasks: set[asyncio.Task[Any]] = set()
         self._closed = False
 
     async def exchange(self, key: Key, request: Mapping[str, object], on_item: Callable[[Any], None]) -> Any:
         """Have a worker answer. If the caller is cancelled, the worker drops the request and stays warm."""
-        worker = await self._acquire(key)
+        worker = await self._acquire(key, str(request.get("text", "")))
         answer = self._spawn(worker.exchange(request, on_item))
         answer.add_done_callback(lambda _: self._release(worker))
         try:
@@ -43,11 +43,11 @@ class Pool(Generic[Key]):
     def is_busy(self, worker: Worker) -> bool:
         return worker not in self._idle
 
-    async def _acquire(self, key: Key) -> Worker:
+    async def _acquire(self, key: Key, text: str) -> Worker:
         if self._closed:
             raise Failure("Lean was shut down")
         turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
-        self._waiting.append((key, turn))
+        self._waiting.append((key, text, turn))
         self._dispatch()
         try:
             return await turn
@@ -66,18 +66,18 @@ class Pool(Generic[Key]):
         for worker in [worker for worker in self._idle if not worker.alive]:
             self._retire(worker)
         unserved: Counter[Key] = Counter()
-        for key, turn in self._waiting:
+        for key, text, turn in self._waiting:
             if turn.done():
                 continue
-            # The worker used last is the likeliest to hold the caller's definitions.
-            if ready := next((w for w in reversed(self._idle) if self.workers[w] == key), None):
+            if fitting := [worker for worker in reversed(self._idle) if self.workers[worker] == key]:
+                ready = max(fitting, key=lambda worker: worker.familiarity(text))
                 self._idle.remove(ready)
                 turn.set_result(ready)
             else:
                 unserved[key] += 1
                 if unserved[key] > self._starting[key]:
                     self._grow(key)
-        self._waiting = [(key, turn) for key, turn in self._waiting if not turn.done()]
+        self._waiting = [waiting for waiting in self._waiting if not waiting[-1].done()]
 
     def _grow(self, key: Key) -> None:
         if len(self.workers) + self._starting.total() >= self.size:
@@ -91,7 +91,7 @@ class Pool(Generic[Key]):
         try:
             worker = await self._start(key)
         except Exception as error:
-            for wanted, turn in self._waiting:
+            for wanted, _, turn in self._waiting:
                 if wanted == key and not turn.done():
                     turn.set_exception(error)
         else:
@@ -120,7 +120,7 @@ class Pool(Generic[Key]):
 
     async def close(self) -> None:
         self._closed = True
-        for _, turn in self._waiting:
+        for _, _, turn in self._waiting:
             turn.cancel()
         for task in self._tasks:
             task.cancel()

@@ -1,6 +1,7 @@
 """One confined Lean process, answering one JSON request at a time."""
 
 import asyncio
+import bisect
 import contextlib
 import json
 import signal
@@ -11,6 +12,7 @@ from typing import Any, Self
 STUCK = 75
 """The exit code of a worker that ended itself because its work would not stop."""
 _LINE_LIMIT = 2**31
+_PAGE = 256
 _PULSE = 0.2
 _PATIENCE = 60
 """How long a worker may take to drop withdrawn work, were its own watchdog to fail."""
@@ -40,6 +42,7 @@ class Worker:
         self._killed_for: str | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._withdrawn: float | None = None
+        self._text = ""
 
     @classmethod
     async def start(
@@ -69,13 +72,20 @@ class Worker:
     def alive(self) -> bool:
         return self.process.returncode is None and self._killed_for is None
 
+    def familiarity(self, text: str) -> int:
+        """How many pages of `text` start the last one that it elaborated, and so would cost it nothing."""
+        ends = range(_PAGE, len(text), _PAGE)
+        return bisect.bisect_left(ends, True, key=lambda end: not self._text.startswith(text[:end]))
+
     async def exchange(self, request: Mapping[str, object], on_item: Callable[[Any], None]) -> Any:
         """Send a request and give its answer. Parts that come before the answer go to `on_item`."""
         self._withdrawn = None
         self._requests.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
         self._watch_soon()
         try:
-            return await self._answer(on_item)
+            answer = await self._answer(on_item)
+            self._text = str(request.get("text", self._text))
+            return answer
         except BaseException as error:
             if not isinstance(error, Failure):  # Its answer is half read.
                 self.kill("a reply of Lean's was not read to its end")

@@ -39,7 +39,7 @@ async def test_the_outline_says_what_is_unfinished_and_what_is_broken(lean):
         ("Démo.hard", "theorem", 5, True, 0),
         ("Démo.part", "theorem", 9, True, 0),
         ("Démo.whole", "theorem", 15, True, 0),
-        ("Démo.example_17", "example", 17, True, 0),
+        ("Démo.example_1", "example", 17, True, 0),
     ]
     assert outline[2].errors
 

@@ -30,8 +30,8 @@ def isSorry (stx : Syntax) : Bool :=
 private partial def innermost (stx : Syntax) : Syntax :=
   if stx.isOfKind ``Parser.Command.in then innermost stx[2] else stx
 
-/-- Describe a command, if it is a declaration. -/
-private def entryOf (map : FileMap) (step : Step) : Option Entry := do
+/-- Describe a command, if it is a declaration. One with no name gets the number `unnamed`. -/
+private def entryOf (map : FileMap) (step : Step) (unnamed : Nat) : Option Entry := do
   let command := innermost step.stx
   guard (command[0].isOfKind ``Parser.Command.declModifiers || command.isOfKind ``Parser.Command.mutual)
   let place (stx : Syntax) := stx.getPos?.map map.toPosition
@@ -43,7 +43,7 @@ private def entryOf (map : FileMap) (step : Step) : Option Entry := do
       let written := id[0].getId
       if written.getRoot == `_root_ then written.replacePrefix `_root_ .anonymous
       else step.state.scopes.head!.currNamespace ++ written
-    | none => step.state.scopes.head!.currNamespace.str s!"{keyword command}_{start.line}"
+    | none => step.state.scopes.head!.currNamespace.str s!"{keyword command}_{unnamed}"
   let env := step.state.env
   let admitted := [name, mkPrivateName env name].any fun full =>
     (env.find? full).bind (·.value? (allowOpaque := true)) |>.any (·.hasSorry)
@@ -57,7 +57,12 @@ private def entryOf (map : FileMap) (step : Step) : Option Entry := do
 /-- List the declarations, the bytes of each command and the messages of a text. -/
 def outline : Handler := fun shop job => do
   let document ← shop.read job ((← job.get (Option Bool) "inspected").getD false)
-  let entries := document.steps.filterMap (entryOf document.input.fileMap)
+  let mut entries : Array Entry := #[]
+  let mut counts : Std.HashMap String Nat := {}
+  for step in document.steps do
+    let kind := keyword (innermost step.stx)
+    counts := counts.insert kind (counts.getD kind 0 + 1)
+    if let some entry := entryOf document.input.fileMap step (counts.getD kind 0) then entries := entries.push entry
   let commands := document.steps.filterMap (·.stx.getRange?) |>.map fun range => (range.start.byteIdx, range.stop.byteIdx)
   return .mkObj [("entries", toJson entries), ("commands", toJson commands), ("notes", toJson document.notes),
     ("refusals", toJson document.refusals)]

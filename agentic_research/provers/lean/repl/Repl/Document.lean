@@ -119,6 +119,7 @@ private def Workshop.nearest (shop : Workshop) (input : Parser.InputContext) (in
   let mut best := none
   for document in ← shop.recent.get do
     let shared := sharedBytes document.input.fileMap.source input.fileMap.source
+    let shared := min shared (document.last.parser.pos.byteIdx + 1) -- It may have been cut short.
     if document.inspected == inspected && best.all (fun (_, most) => most ≤ shared) then
       best := some (document, shared)
   return best
@@ -128,7 +129,7 @@ def Workshop.remember (shop : Workshop) (document : Document) : IO Unit :=
   shop.recent.modify fun recent =>
     let text := document.input.fileMap.source
     let others := recent.filter fun old =>
-      old.inspected != document.inspected || !old.input.fileMap.source.isPrefixOf text
+      old.inspected != document.inspected || old.steps.size > document.steps.size || !old.input.fileMap.source.isPrefixOf text
     (others.extract (others.size - 23)).push document
 
 /-- The step for the imports of `input`, which must be the ones that are loaded. -/
@@ -190,8 +191,8 @@ def Workshop.read (shop : Workshop) (job : Job) (inspected := false) : IO Docume
   let ms := (job.get Nat "text_ms" <|> pure textLimitMs)
   let (text, trusted) := (← job.get String "text", ← job.get Trusted "trusted")
   let document ← job.within (← ms) (shop.elaborate text trusted · inspected)
-  if document.stopped then throw (IO.userError "timed out")
   shop.remember document
+  if document.stopped then throw (IO.userError "timed out")
   return document
 
 /-- Run `action` in the scope at the end of a document. Its exception becomes an `IO` error. -/
