@@ -43,7 +43,7 @@ async def direct(bench: Bench, goal: Goal, widths: Sequence[int], draft: Draft |
     and a winner chosen by speed could differ when the run is resumed.
     """
     claim = goal.claim
-    library = await bench.library([goal.meaning, claim.statement], claim.context)
+    library = await bench.library([goal.meaning, claim.statement, goal.plan[:600]], claim.context)
     lemmas = [] if claim.negated else await _remembered(bench, goal)
 
     async def write(here: Bench, strategy: int, last: Strand, looked_up: Sequence[str] = ()) -> Draft | None:

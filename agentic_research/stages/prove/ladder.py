@@ -16,6 +16,13 @@ LAPS = 2
 
 async def prove(bench: Bench, goal: Goal, *, restatable: bool = False) -> Finding:
     """Climb the ladder. Only a statement that a model wrote is `restatable` with other definitions."""
+    found = await _climb(bench, goal, restatable)
+    if found.refuted and not found.certificate:
+        return await seek_counterexample(bench.at("witness"), goal, found.witness)
+    return found
+
+
+async def _climb(bench: Bench, goal: Goal, restatable: bool) -> Finding:
     found = await direct(bench.at("direct"), goal, (1, 3, 3))
     stage = "informal_proof"
     for lap in range(LAPS):
