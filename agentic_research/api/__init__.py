@@ -17,9 +17,13 @@ from agentic_research.api.commands import (
     verify_async,
 )
 from agentic_research.api.edits import edit
+from agentic_research.api.reports import render_report, write_report
 from agentic_research.models.errors import BadInput, ResearchError, Unavailable
 from agentic_research.models.proof import Verification
 from agentic_research.models.result import Outcome, Progress, Result
+from agentic_research.report.notebook import attach_views
+
+attach_views()
 
 __all__ = [
     "BadInput",
@@ -38,10 +42,12 @@ __all__ = [
     "formalize_async",
     "prove",
     "prove_async",
+    "render_report",
     "research",
     "research_async",
     "resume",
     "resume_async",
     "verify",
     "verify_async",
+    "write_report",
 ]

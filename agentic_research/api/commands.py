@@ -3,6 +3,8 @@
 An idea, conjecture or statement is text, a file's path, `File.lean:name`, or `-` for standard input.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Unpack
 
 from agentic_research.api import work
@@ -11,31 +13,37 @@ from agentic_research.api.inputs import Source
 from agentic_research.api.options import Options, ProverOptions, ResumeOptions
 from agentic_research.models.proof import Verification
 from agentic_research.models.result import Result
+from agentic_research.report.notebook import live_progress
 
 
 def research(idea: Source, **options: Unpack[Options]) -> Result:
     """Turn an idea into conjectures, and prove, disprove or repair each."""
-    return wait(work.start("research", idea, options))
+    with _watched(options):
+        return wait(work.start("research", idea, options))
 
 
 def explore(idea: Source, **options: Unpack[Options]) -> Result:
     """Propose conjectures about an idea."""
-    return wait(work.start("explore", idea, options))
+    with _watched(options):
+        return wait(work.start("explore", idea, options))
 
 
 def formalize(conjecture: Source, **options: Unpack[Options]) -> Result:
     """State a conjecture in the prover's language, and judge whether that says what was meant."""
-    return wait(work.start("formalize", conjecture, options))
+    with _watched(options):
+        return wait(work.start("formalize", conjecture, options))
 
 
 def check(statement: Source, **options: Unpack[Options]) -> Result:
     """Search for a counterexample."""
-    return wait(work.start("check", statement, options))
+    with _watched(options):
+        return wait(work.start("check", statement, options))
 
 
 def prove(statement: Source, **options: Unpack[Options]) -> Result:
     """Prove a statement, or each unfinished theorem of a file. `edit` puts the proofs in the file."""
-    return wait(work.start("prove", statement, options))
+    with _watched(options):
+        return wait(work.start("prove", statement, options))
 
 
 def verify(challenge: Source, solution: Source, **options: Unpack[ProverOptions]) -> Verification:
@@ -45,32 +53,38 @@ def verify(challenge: Source, solution: Source, **options: Unpack[ProverOptions]
 
 def resume(session_id: str, **options: Unpack[ResumeOptions]) -> Result:
     """Go on with a stored run, buying no recorded answer again."""
-    return wait(work.resume(session_id, options))
+    with _watched(options):
+        return wait(work.resume(session_id, options))
 
 
 async def research_async(idea: Source, **options: Unpack[Options]) -> Result:
     """See `research`."""
-    return await join(work.start("research", idea, options))
+    with _watched(options):
+        return await join(work.start("research", idea, options))
 
 
 async def explore_async(idea: Source, **options: Unpack[Options]) -> Result:
     """See `explore`."""
-    return await join(work.start("explore", idea, options))
+    with _watched(options):
+        return await join(work.start("explore", idea, options))
 
 
 async def formalize_async(conjecture: Source, **options: Unpack[Options]) -> Result:
     """See `formalize`."""
-    return await join(work.start("formalize", conjecture, options))
+    with _watched(options):
+        return await join(work.start("formalize", conjecture, options))
 
 
 async def check_async(statement: Source, **options: Unpack[Options]) -> Result:
     """See `check`."""
-    return await join(work.start("check", statement, options))
+    with _watched(options):
+        return await join(work.start("check", statement, options))
 
 
 async def prove_async(statement: Source, **options: Unpack[Options]) -> Result:
     """See `prove`."""
-    return await join(work.start("prove", statement, options))
+    with _watched(options):
+        return await join(work.start("prove", statement, options))
 
 
 async def verify_async(challenge: Source, solution: Source, **options: Unpack[ProverOptions]) -> Verification:
@@ -80,4 +94,15 @@ async def verify_async(challenge: Source, solution: Source, **options: Unpack[Pr
 
 async def resume_async(session_id: str, **options: Unpack[ResumeOptions]) -> Result:
     """See `resume`."""
-    return await join(work.resume(session_id, options))
+    with _watched(options):
+        return await join(work.resume(session_id, options))
+
+
+@contextmanager
+def _watched(options: ResumeOptions) -> Iterator[None]:
+    """In a notebook, show progress, unless the caller has said what to do with it."""
+    if "on_progress" in options:
+        yield
+        return
+    with live_progress() as options["on_progress"]:
+        yield

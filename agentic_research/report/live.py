@@ -20,18 +20,19 @@ class LiveProgress:
         self._start = time.monotonic()
         self._active: dict[str, Progress] = {}
         self._cost = 0.0
+        self.session_id = ""
         self._spinner = Spinner("dots")
         self.live = Live(
-            console=Console(stderr=True), transient=True, redirect_stdout=False, get_renderable=self._view
+            console=Console(stderr=True), transient=True, redirect_stdout=False, get_renderable=self.picture
         )
 
     def tell(self, progress: Progress) -> None:
-        self._cost = progress.cost_usd
+        self._cost, self.session_id = progress.cost_usd, progress.session_id
         # A new dict each time, since rich draws from a thread of its own.
         latest = self._active | {progress.conjecture: progress}
         self._active = {key: each for key, each in latest.items() if each.stage != "complete"}
 
-    def _view(self) -> RenderableType:
+    def picture(self) -> RenderableType:
         rows = Table.grid(padding=(0, 2), expand=True)
         rows.add_column(width=16, no_wrap=True)
         rows.add_column(ratio=1, no_wrap=True)

@@ -1,7 +1,7 @@
 """Results for a terminal. All text is put in as `Text`, so none of it is ever read as markup."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -10,7 +10,7 @@ from rich.text import Text
 
 from agentic_research.models.proof import Verification
 from agentic_research.models.prover import Health
-from agentic_research.models.result import Outcome, Result
+from agentic_research.models.result import LemmaNode, Outcome, Result
 from agentic_research.models.session import Session
 
 COLOURS = {"proved": "green", "disproved": "red", "conditional": "yellow", "open": "blue"}
@@ -24,6 +24,9 @@ ENDINGS = {
     "unreadable": "Unreadable",
 }
 LABEL = 13
+BRACKETS = re.compile(r"([({][^(){}\n]{1,24}[)}])")
+"""Short enough to keep on one line."""
+GLUE = "\ue000"
 MOST_LINES = 12
 """Of a formal statement with its definitions. The certificate and `--json` have all of it."""
 
@@ -43,11 +46,25 @@ def dollars(usd: float) -> str:
     return f"${usd:.4f}" if 0 < usd < 0.1 else f"${usd:.2f}"
 
 
-def show_result(console: Console, result: Result, diff: str | None = None, written: bool = False) -> None:
+def split_notes(result: Result) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Give the notes on what was found, and those on why the run stopped."""
     stopped = result.status not in ("complete", "interrupted")
-    found, why = (result.notes[:-1], result.notes[-1:]) if stopped else (result.notes, ())
+    return (result.notes[:-1], result.notes[-1:]) if stopped else (result.notes, ())
+
+
+def estimate(outcome: Outcome) -> str | None:
+    """Give the model's guess at a claim, for as long as there is nothing better."""
+    if outcome.confidence is None or outcome.verdict != "open":
+        return None
+    return f"{outcome.confidence:.0%} likely, {outcome.difficulty or 'unrated'}, by the model's guess"
+
+
+def show_result(console: Console, result: Result, diff: str | None = None, written: bool = False) -> None:
+    found, why = split_notes(result)
+    chosen = {choice for outcome in result.results for choice in outcome.choices}
     for note in found:
-        console.print(plain(note))
+        if note not in chosen:
+            _row(console, "", note, hang=2, margin=0)
     if found:
         console.print()
     _outcomes(console, result.results, result.command)
@@ -56,7 +73,9 @@ def show_result(console: Console, result: Result, diff: str | None = None, writt
         console.print("The file now holds the proofs." if written else "--write puts this in the file.")
     for note in why:
         console.print(plain(note, "yellow"))
-    console.print(plain(f"{ENDINGS[result.status]} after {result.seconds:.1f} s, {_cost(result)}.", "dim"))
+    console.print(plain(f"{ENDINGS[result.status]} after {result.seconds:.1f} s, {spending(result)}.", "dim"))
+    if result.command == "research" and result.status == "complete":
+        console.print(plain(f"For a page to send: agentic-research report {result.session_id}", "dim"))
     _how_to_resume(console, result)
 
 
@@ -67,12 +86,12 @@ def show_session(console: Console, session: Session) -> None:
     _row(
         console,
         "status",
-        f"{ENDINGS[session.status]}, {_cost(session)} of a {dollars(session.budget_usd)} budget",
+        f"{ENDINGS[session.status]}, {spending(session)} of a {dollars(session.budget_usd)} budget",
     )
     if not session.results:
         _row(console, "stages", ", ".join(f"{name}: {stage}" for name, stage in session.stages))
         for path in session.certificates:
-            _path(console, "certificate", path)
+            show_path(console, "certificate", path)
     console.print()
     _outcomes(console, session.results, session.command)
     _how_to_resume(console, session)
@@ -100,9 +119,9 @@ def show_health(
 ) -> None:
     for name, health in provers.items():
         _row(console, name, health.version or "not found", "bold green" if health.path else "bold red")
-        _path(console, "path", health.path)
+        show_path(console, "path", health.path)
         _row(console, "found by", health.origin)
-        _path(console, "project", health.project)
+        show_path(console, "project", health.project)
         _row(console, "libraries", ", ".join(health.libraries))
         _row(console, "confinement", "\n".join(health.confinement))
         _rows(console, "problem", health.problems, "yellow")
@@ -130,23 +149,40 @@ def _outcomes(console: Console, outcomes: Sequence[Outcome], command: str) -> No
         style = "bold yellow" if outcome.dissent else f"bold {COLOURS[outcome.verdict]}"
         _row(console, outcome.verdict.upper(), _last_lines(outcome.statement), style, "bold")
         if outcome.dissent:
-            warning = "This is about the formal statement below, which may not say the same:"
+            warning = "The formal statement below may not say the same:"
             _rows(console, "WARNING", (warning, *outcome.dissent), "bold yellow")
         _rows(console, "only if", outcome.assumes, "bold yellow")
         if outcome.witness:
             values = ", ".join(f"{name} = {value}" for name, value in outcome.witness.items())
             _row(console, "witness", values + ("" if outcome.verdict == "disproved" else " (not certified)"))
         _row(console, "refines", outcome.parent and _last_lines(outcome.parent))
-        _rows(console, "taking", outcome.choices)
+        _rows(console, "chosen", outcome.choices)
         if outcome.formal and not outcome.formal.strip().endswith(outcome.statement):
             whole = command == "formalize" or outcome.dissent
-            _row(console, "formally", outcome.formal.strip() if whole else _last_lines(outcome.formal))
+            _row(console, "formally", outcome.formal.strip() if whole else _abridged(outcome), hang=4)
         _row(console, "which says", outcome.reading)
-        if outcome.confidence is not None and outcome.verdict == "open":
-            _row(console, "estimate", f"{outcome.confidence:.0%} likely, {outcome.difficulty or 'unrated'}")
+        _row(console, "estimate", estimate(outcome))
         _rows(console, "note", outcome.notes)
-        _path(console, "certificate", outcome.certificate)
+        if outcome.verdict != "proved":
+            _rows(console, "lemmas", _tree(outcome.lemmas))
+        show_path(console, "certificate", outcome.certificate)
         console.print()
+
+
+def _tree(lemmas: Iterable[LemmaNode], indent: str = "") -> Iterator[str]:
+    for lemma in lemmas:
+        yield f"{indent}{lemma.name}: {lemma.status}"
+        yield from _tree(lemma.lemmas, f"{indent}  ")
+
+
+def _abridged(outcome: Outcome) -> str:
+    """Give the formal statement, and the definitions too if they are few: half of one is of no use."""
+    formal = (outcome.formal or "").strip()
+    if formal.count("\n") < MOST_LINES:
+        return formal
+    theorem = outcome.formal_statement or formal.rpartition("\n\n")[2]
+    before = len(formal.removesuffix(theorem).strip().splitlines())
+    return f"(after {before} lines of definitions, which the report shows)\n" * bool(before) + theorem
 
 
 def _last_lines(text: str) -> str:
@@ -154,7 +190,7 @@ def _last_lines(text: str) -> str:
     return "\n".join(lines if len(lines) <= MOST_LINES else ["…", *lines[-MOST_LINES:]])
 
 
-def _cost(run: Result | Session) -> str:
+def spending(run: Result | Session) -> str:
     calls = f"{run.model_calls} model call{'s' * (run.model_calls != 1)}"
     lost = (
         f" (and up to {dollars(run.cost_unconfirmed_usd)} for lost answers)"
@@ -171,23 +207,37 @@ def _how_to_resume(console: Console, run: Result | Session) -> None:
 
 
 def _rows(console: Console, label: str, values: Iterable[str], style: str = "dim") -> None:
-    _row(console, label, "\n".join(values), style)
+    _row(console, label, "\n".join(values), style, hang=2)
 
 
-def _row(console: Console, label: str, value: str | None, style: str = "dim", value_style: str = "") -> None:
-    """Print a label, and beside it a value whose lines keep their indentation when they wrap."""
+def _row(
+    console: Console,
+    label: str,
+    value: str | None,
+    style: str = "dim",
+    value_style: str = "",
+    *,
+    hang: int = 0,
+    margin: int = LABEL,
+) -> None:
+    """Print a label, and beside it a value whose lines wrap to `hang` beyond their own indentation."""
     if not value:
         return
-    width = max(20, console.width - LABEL)
+    width = max(20, console.width - margin)
     for line in value.expandtabs(4).split("\n"):
         indent = min(len(line) - len(line.lstrip(" ")), width // 2)
-        for piece in plain(line[indent:], value_style).wrap(console, width - indent, overflow="fold"):
+        glued = BRACKETS.sub(lambda group: group[0].replace(" ", GLUE), line[indent:].replace(GLUE, "\ufffd"))
+        text = plain(glued, value_style)
+        room = width - indent - hang * (text.cell_len > width - indent)
+        for number, piece in enumerate(text.wrap(console, room, overflow="fold")):
             piece.rstrip()
-            console.print(Text.assemble((label.ljust(LABEL + indent), style), piece), soft_wrap=True)
+            piece.plain = piece.plain.replace(GLUE, " ")
+            start = label.ljust(margin + indent + hang * bool(number))
+            console.print(Text.assemble((start, style), piece), soft_wrap=True)
             label = ""
 
 
-def _path(console: Console, label: str, path: str | None) -> None:
+def show_path(console: Console, label: str, path: str | None) -> None:
     """Print a path unbroken, so that it can be copied."""
     if path:
         shown = Path(path).relative_to(Path.cwd()) if Path(path).is_relative_to(Path.cwd()) else path

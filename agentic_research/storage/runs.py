@@ -101,6 +101,12 @@ def stored_request(store: Path, session_id: str) -> Request:
         return _request(journal)
 
 
+def stored_result(store: Path, session_id: str) -> Result | None:
+    """Give what the run gave back when it last ended. One that is running, or was killed, has nothing."""
+    with closing(Journal(_folder_of(store, session_id) / JOURNAL)) as journal:
+        return journal.fact("result", Result)
+
+
 def session(store: Path, session_id: str) -> Session:
     """Describe one run, which another process may be working on."""
     folder = _folder_of(store, session_id)

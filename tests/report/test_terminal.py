@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from agentic_research.models.proof import Certificate, Proof
-from agentic_research.models.result import Evidence, Outcome, Result
+from agentic_research.models.result import Evidence, LemmaNode, Outcome, Result
 from agentic_research.report.terminal import show_result
 
 PROOF = Certificate(verdict="proved", theorem="t", source="", suffix=".lean", proof=Proof(body=""), axioms=())
@@ -44,6 +44,19 @@ def test_prose_fits_eighty_columns_and_paths_stay_whole():
     )
     assert path in text
     assert max(len(line) for line in text.splitlines() if path not in line) <= 80
+
+
+def test_long_definitions_are_left_out_whole_and_brackets_are_not_broken():
+    theorem = "theorem t " + "(h : n ≤ m) " * 12 + ": P"
+    text = shown(Outcome(statement="A", formal="def f := 1\n" * 30 + theorem, formal_statement=theorem))
+    assert "after 30 lines" in text and "def f" not in text and text.count("(h : n ≤ m)") == 12
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_an_open_claim_shows_which_lemmas_are_open():
+    inner = LemmaNode(name="hard", statement="", status="open")
+    outer = LemmaNode(name="step", statement="", status="open", lemmas=(inner,))
+    assert "step: open\n               hard: open" in shown(Outcome(statement="A", lemmas=(outer,)))
 
 
 def test_a_stopped_run_says_why_and_how_to_go_on():

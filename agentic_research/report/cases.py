@@ -1,0 +1,63 @@
+"""A table of a formula's first cases, in exact arithmetic. It illustrates a verdict and is no part of it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from agentic_research.models.formula import COMPARISONS, Formula, Node
+from agentic_research.report.typeset import tex
+from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown
+from agentic_research.symbolic.samples import points
+
+SHOWN = 8
+LONGEST = 12
+UNKNOWN = "–"
+
+
+@dataclass(frozen=True)
+class Cases:
+    """A row for each variable and expression, headed by its TeX, and a column for each case."""
+
+    rows: list[tuple[str, list[str]]]
+    holds: list[bool | None]
+    """Empty for an expression, which claims nothing."""
+
+
+def cases(formula: Formula, witness: Mapping[str, str] | None = None, *, claim: bool = True) -> Cases | None:
+    chosen = points(formula)[:SHOWN]
+    with suppress(KeyError, ValueError, ZeroDivisionError):
+        values = {each.name: Fraction((witness or {})[each.name]) for each in formula.variables}
+        point: Point = {
+            name: int(value) if value.denominator == 1 else value for name, value in values.items()
+        }
+        chosen = chosen if point in chosen else [*chosen[: SHOWN - 1], point]
+    if not formula.variables or not chosen:
+        return None
+    shown = dict.fromkeys(
+        [*formula.variables, *(_sides(formula.conclusion) if claim else [formula.conclusion])]
+    )
+    rows = [(f"${tex(node)}$", [_value(formula, node, point) for point in chosen]) for node in shown]
+    return Cases(rows, [_evaluator(formula).verdict(formula, point) for point in chosen] if claim else [])
+
+
+def _sides(claim: Node) -> list[Node]:
+    if claim.op in ("not", "and"):
+        return [side for part in claim.args for side in _sides(part)]
+    numeric = claim.op in (*COMPARISONS, "divides", "congruent", "prime", "even", "odd", "integer")
+    return [side for side in claim.args if side.free()] if numeric else []
+
+
+def _evaluator(formula: Formula) -> Evaluator:
+    return Evaluator(formula.recurrences, steps=20_000)
+
+
+def _value(formula: Formula, node: Node, point: Point) -> str:
+    try:
+        value = _evaluator(formula).value(node, point)
+    except Undefined:
+        return "undefined"
+    except Unknown:
+        return UNKNOWN
+    short = max(abs(value.numerator), value.denominator) < 10**LONGEST
+    return str(value).replace("-", "−") if short else UNKNOWN

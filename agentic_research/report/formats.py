@@ -1,0 +1,65 @@
+"""A result as a document. What a template prints is escaped for its format, unless a filter did that."""
+
+import base64
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from agentic_research.models.result import Result
+from agentic_research.report.escaping import Html, Latex, Markdown, Writer
+from agentic_research.report.page import Page
+from agentic_research.report.privacy import without_paths
+from agentic_research.report.prose import pieces
+from agentic_research.report.terminal import plain, spending
+
+WRITERS: dict[str, Writer] = {"html": Html(), "markdown": Markdown(), "latex": Latex()}
+
+
+def render(result: Result, format: str, folders: Iterable[Path] = (), *, embedded: bool = False) -> str:
+    """Give the whole document, or for HTML that is `embedded`, one element for a notebook."""
+    template = _environment(format).get_template(f"{format}.j2")
+    text = template.render(page=Page(without_paths(result, folders)), embedded=embedded)
+    return text.strip() + "\n"
+
+
+@cache
+def _environment(format: str) -> Environment:
+    writer = WRITERS[format]
+
+    def shown(value: object) -> str:
+        # The marks that reverse the direction of text could make a statement look like another.
+        text = plain(str(value).replace("\r\n", "\n")).plain.expandtabs(4)
+        return re.sub("[\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "\ufffd", text)
+
+    def prose(text: str) -> str:
+        return "".join(
+            writer.math(piece)
+            if piece.kind in ("math", "display")
+            else getattr(writer, piece.kind)(piece.text)
+            for piece in pieces(text)
+        )
+
+    def safe(write: Callable[[str], str]) -> Callable[[object], Markup]:
+        return lambda value: value if isinstance(value, Markup) else Markup(write(shown(value)))
+
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # With these two, a macro's output counts as escaped, and nothing else does.
+        autoescape=True,
+        finalize=safe(writer.text),
+    )
+    environment.filters |= {
+        "prose": safe(prose),
+        "code": safe(writer.code),
+        "source": safe(writer.block),
+        "spending": spending,
+        "base64": lambda text: base64.b64encode(text.encode()).decode(),
+    }
+    return environment

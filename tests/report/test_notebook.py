@@ -1,0 +1,71 @@
+"""Notebooks, in a real kernel."""
+
+import re
+import shutil
+import signal
+import threading
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+from tests.scripted import Scripted
+from tests.story import agreeable, shift, shift_proof
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+LEANS = "{p.pid for p in psutil.Process().children(recursive=True)}"
+
+
+def shown(cell, kind):
+    return "".join(output.data.get(kind, "") for output in cell.outputs if "data" in output)
+
+
+def test_the_example_runs_on_one_warm_lean():
+    shutil.copytree(EXAMPLES, ".", dirs_exist_ok=True)
+    notebook = nbformat.read("tour.ipynb", 4)
+    _, powers, cubes, euler, proofs, _ = (cell for cell in notebook.cells if cell.cell_type == "code")
+    notebook.cells.insert(notebook.cells.index(cubes), new_code_cell(f"import psutil; first = {LEANS}"))
+    notebook.cells.append(new_code_cell(f"assert first & {LEANS}"))
+    NotebookClient(notebook, timeout=300).execute()
+
+    assert all(part in shown(powers, "text/html") for part in ("<math", "1 disproved", "1 proved"))
+    assert "DISPROVED" in shown(powers, "text/plain") and "<mfrac>" in shown(cubes, "text/html")
+    assert shown(euler, "text/plain") == "('disproved', {'n': '40'})"
+    filled = "".join(output.get("text", "") for output in proofs.outputs)
+    assert "theorem le_odds" in filled and "sorry" not in filled
+    assert Path("report-powers.html").exists()
+
+
+class Impatient(NotebookClient):
+    """Presses the stop button once it sees that the model is being asked for a proof."""
+
+    pressed = False
+
+    def process_message(self, message, cell, index):
+        if message["msg_type"] == "update_display_data" and not self.pressed:
+            text = message["content"]["data"]["text/plain"]
+            if re.search(r"prove +theorem shift_1", text):
+                self.km.provisioner.process.send_signal(signal.SIGINT)
+                self.pressed = True
+        return super().process_message(message, cell, index)
+
+
+def test_progress_is_live_and_an_interrupted_cell_can_be_resumed(monkeypatch):
+    with Scripted() as server:
+        stopped = threading.Event()
+        agreeable(server.on(schema="Draft", reply=lambda _: stopped.wait(120) and {"body": shift_proof(1)}))
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        cells = [
+            "from agentic_research import prove, resume\nimport agentic_research.stages.bench as b; b.BEFORE_PAYING = 1",
+            f"stopped = prove({shift(1)!r})\nstopped",
+            "resume(stopped.session_id)",
+        ]
+        notebook = nbformat.v4.new_notebook(cells=list(map(new_code_cell, cells)))
+        client = Impatient(notebook, timeout=300, kernel_name="python3")
+        client.on_cell_executed = lambda cell_index, **_: cell_index == 1 and stopped.set()
+        client.execute()
+    _, stopped, resumed = notebook.cells
+    assert "Interrupted." in shown(stopped, "text/html") and "resume(" in shown(stopped, "text/html")
+    assert "1 proved" in shown(resumed, "text/html")
