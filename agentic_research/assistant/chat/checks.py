@@ -108,6 +108,13 @@ async def _tactic(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
         raise BadInput("\n".join(step.messages))
     left = "\n\n".join(step.goals)
     detail = f"At line {at.line} it leaves:\n{left}" if left else f"At line {at.line} it leaves no goal."
+    # A prover lets a proof cite its own theorem, and objects only at the end. A search says what it found.
+    said = "\n".join([proposal.code, *step.messages])
+    for each in target.outline:
+        unproved = each.unfinished or each.errors or each.line <= at.line <= each.end_line
+        if each.is_theorem and unproved and _word(each).search(said):
+            detail = f"It cites `{each.name}`, which is not proved at this point. {detail}"
+            return Suggestion(code=proposal.code, mark="unverified", detail=detail)
     return Suggestion(code=proposal.code, mark="verified", detail=detail)
 
 
@@ -144,7 +151,7 @@ async def _comment(chat: Chat, target: Target, proposal: Proposal) -> Suggestion
 
 async def _name(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
     old, new = _short(target.entry), proposal.code.strip().rpartition(".")[2]
-    after = re.sub(rf"(?<![\w']){re.escape(old)}(?![\w'])", lambda _: new, target.text)
+    after = _word(target.entry).sub(lambda _: new, target.text)
     return await _keeping(
         chat, target, after, [new if _short(e) == old else _short(e) for e in target.outline]
     )
@@ -161,6 +168,10 @@ async def _keeping(chat: Chat, target: Target, after: str, names: list[str]) -> 
 
 def _short(entry: OutlineEntry) -> str:
     return entry.name.rpartition(".")[2]
+
+
+def _word(entry: OutlineEntry) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w']){re.escape(_short(entry))}(?![\w'])")
 
 
 def _by_text(text: str, outline: list[OutlineEntry]) -> dict[str, OutlineEntry]:

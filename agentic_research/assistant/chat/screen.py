@@ -24,6 +24,7 @@ class Screen:
         self.present = os.isatty(0) and sys.stderr.isatty()
         self.console = Console(stderr=as_json)
         self._errors = Console(stderr=True)
+        self._last: tuple[Suggestion, ...] = ()
         self._status = Status("", console=self._errors)
 
     def busy(self, doing: str) -> None:
@@ -53,7 +54,9 @@ class Screen:
 
     def show(self, reply: Reply) -> None:
         self.rest()
-        console = self.console
+        console, above, self._last = self.console, self._last, reply.suggestions
+        if reply.suggestions and reply == Reply(suggestions=above) and above[0].edit and console.is_terminal:
+            return  # The diff that is being asked about is the last thing on the screen.
         self._indented(reply.text)
         self._indented(reply.output, hanging=4)
         width = max([terminal.LABEL, *(len(label) + 2 for label, _ in reply.rows)])
@@ -78,13 +81,16 @@ class Screen:
     def _suggestion(self, suggestion: Suggestion, number: str) -> None:
         """One of several is shown without its diff. Code is not wrapped, so that it can be copied."""
         self.console.print()
-        self._indented(suggestion.detail or " ", label=f"{number}{suggestion.mark.upper()}  ")
+        brief = "\n" not in suggestion.detail
+        self._indented(suggestion.detail * brief or " ", label=f"{number}{suggestion.mark.upper()}  ")
         if number or not suggestion.diff:
             self.console.print(plain(textwrap.indent(suggestion.code, "    "), "bold"), soft_wrap=True)
-            return
-        for line in suggestion.diff.split("\n"):
-            style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")
-            self.console.print(plain(line, style), soft_wrap=True)
+        else:
+            for line in suggestion.diff.split("\n"):
+                style = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")
+                self.console.print(plain(line, style), soft_wrap=True)
+        if not brief:
+            self._indented(suggestion.detail)
 
     def _indented(self, text: str, *, label: str = "", hanging: int = 0) -> None:
         """Print lines that keep their indentation when they wrap, with `hanging` more."""

@@ -9,7 +9,7 @@ from agentic_research.assistant.chat.commands import respond, setting
 from agentic_research.assistant.chat.preferences import Preferences
 from agentic_research.assistant.chat.reply import Reply
 from agentic_research.assistant.chat.screen import Screen
-from agentic_research.assistant.chat.session import Chat
+from agentic_research.assistant.chat.session import Chat, Refused
 from agentic_research.assistant.chat.targets import first_word
 from agentic_research.report.terminal import dollars, plain
 
@@ -26,7 +26,10 @@ def once(chat: Chat, screen: Screen, line: str) -> Iterator[Reply]:
         screen.show(Reply(text=f"Saved in {Preferences.saved().changed(*setting(words)).save()}"))
     changes = [each for each in reply.suggestions if each.edit]
     if screen.present and len(changes) == 1 and changes[0].mark != "unverified":
-        yield _turn(chat, screen, "/apply").model_copy(update={"exit_code": reply.exit_code})
+        applied = _turn(chat, screen, "/apply")
+        yield (
+            applied.model_copy(update={"exit_code": 0}) if applied.exit_code == Refused.exit_code else applied
+        )
 
 
 def piped(chat: Chat, screen: Screen) -> Iterator[Reply]:
@@ -45,7 +48,7 @@ def typed(chat: Chat, screen: Screen) -> Iterator[Reply]:
     if model := chat.settings.model:
         greeting = f"{dollars(chat.desk.cap.room)} may be spent on {model}.\nAsk anything, or type /help."
     else:
-        greeting = "No model is set up, so only commands work.\nType /help for them."
+        greeting = "There is no model, so only commands work.\nType /help for them."
     screen.show(Reply(text=f"{greeting} Tab completes, and Ctrl-D leaves."))
     if chat.file:
         _overview(chat, screen)
