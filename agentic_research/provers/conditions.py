@@ -39,6 +39,13 @@ def _combine(*scaled: tuple[Fraction, Linear]) -> Linear:
     return {part: coefficient for part, coefficient in total.items() if coefficient}
 
 
+def summands(node: Node, added: bool = True) -> list[tuple[Node, bool]]:
+    """The terms of a sum, each with whether it is added or taken away."""
+    if node.op in ("add", "sub"):
+        return summands(node.args[0], added) + summands(node.args[1], added == (node.op == "add"))
+    return summands(node.args[0], not added) if node.op == "neg" else [(node, added)]
+
+
 def shifted(node: Node, by: int) -> Node:
     """`node + by`, merged with a constant at the end of `node`."""
     match node.op, node.args:
@@ -121,6 +128,16 @@ class Facts:
                 )
         least = {"sub": Domain.INTEGER, "neg": Domain.INTEGER, "div": Domain.RATIONAL}
         return max(least.get(node.op, Domain.NATURAL), *map(self.domain, node.args))
+
+    def difference(self, node: Node) -> tuple[Node, Node] | None:
+        """Two natural numbers whose difference is `node`."""
+        parts = summands(node)
+        if any(self.domain(part) > Domain.NATURAL for part, _ in parts):
+            return None
+        added, taken = (
+            [part for part, sign in parts if sign == side] or [number(0)] for side in (True, False)
+        )
+        return reduce(lambda a, b: apply("add", a, b), added), reduce(lambda a, b: apply("add", a, b), taken)
 
     def nonnegative(self, node: Node) -> bool:
         return self._floor(node)[0] >= 0

@@ -12,7 +12,7 @@ from agentic_research.provers.lean.backend import LeanBackend
 Consent = Callable[[str], bool]
 """Answers a yes-or-no question before a large download."""
 
-SUFFIXES = {".lean": "lean", ".sml": "hol4"}
+SUFFIXES = {".lean": "lean", ".sml": "hol4", ".thy": "isabelle"}
 """The prover that reads each kind of source file."""
 
 BUILD_SCRIPTS = ("lakefile.lean", "Holmakefile")
@@ -36,6 +36,10 @@ async def open_prover(prover: str, project: Path | None, near: Path, consent: Co
         from agentic_research.provers.hol4.backend import open_backend
 
         return await open_backend(project, near)
+    if prover == "isabelle":
+        from agentic_research.provers.isabelle import backend as isabelle
+
+        return await isabelle.open_backend(project, near)
     return await LeanBackend.open(project, near, consent)
 
 
@@ -46,11 +50,17 @@ async def set_up(prover: str, project: Path | None, near: Path, consent: Consent
         from agentic_research.provers.hol4 import backend as hol4
 
         return await hol4.set_up(project, near)
+    if prover == "isabelle":
+        from agentic_research.provers.isabelle import backend as isabelle
+
+        return await isabelle.set_up(project, near)
     return await discovery.set_up(project, near, consent, with_mathlib=mathlib)
 
 
 async def examine(project: Path | None, near: Path) -> dict[str, Health]:
     """Say what is found of each prover, changing nothing."""
     from agentic_research.provers.hol4 import backend as hol4
+    from agentic_research.provers.isabelle import backend as isabelle
 
-    return {"lean": await discovery.examine(project, near), "hol4": await hol4.examine(project, near)}
+    found = {"lean": discovery.examine, "isabelle": isabelle.examine, "hol4": hol4.examine}
+    return {name: await look(project, near) for name, look in found.items()}

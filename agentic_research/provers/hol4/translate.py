@@ -18,7 +18,7 @@ from agentic_research.models.formula import (
     number,
     variable,
 )
-from agentic_research.provers.conditions import Facts
+from agentic_research.provers.conditions import Facts, summands
 from agentic_research.provers.hol4.snippets import header, snippet, stating
 
 NATURAL, INTEGER, RATIONAL, REAL = Domain
@@ -59,12 +59,6 @@ def _rational(name: str) -> str:
     return f"(?(top : int) (bottom : num). bottom <> 0 /\\ {_name(name)} = real_of_int top / &bottom)"
 
 
-def _summands(node: Node, added: bool = True) -> list[tuple[Node, bool]]:
-    if node.op in ("add", "sub"):
-        return _summands(node.args[0], added) + _summands(node.args[1], added == (node.op == "add"))
-    return _summands(node.args[0], not added) if node.op == "neg" else [(node, added)]
-
-
 def _total(nodes: list[Node]) -> Node:
     return reduce(lambda a, b: apply("add", a, b), nodes) if nodes else number(0)
 
@@ -75,7 +69,7 @@ def _cleared(left: Node, right: Node) -> tuple[Node, Node]:
     def ratio(node: Node) -> tuple[Node, int]:
         return (node.args[0], node.args[1].value) if node.op == "div" and node.args[1].value else (node, 1)
 
-    terms = [(*ratio(node), on_left) for node, on_left in _summands(left) + _summands(right, False)]
+    terms = [(*ratio(node), on_left) for node, on_left in summands(left) + summands(right, False)]
     common = lcm(*(below for _, below, _ in terms))
     scaled = [
         (top if below == common else apply("mul", common // below, top), on_left)
@@ -166,7 +160,7 @@ class _Writer:
 
     def _natural(self, node: Node, rule: Recurrence | None = None) -> str:
         """A whole number in `num`, where a negative one becomes 0."""
-        parts = _summands(node)
+        parts = summands(node)
         if self._domain(*(part for part, _ in parts)) > NATURAL:
             return f"(Num (int_max 0i {self._whole(node, INTEGER)}))"
         added, taken = ([part for part, sign in parts if sign == side] for side in (True, False))

@@ -5,7 +5,6 @@ that holds all its values, together with the conditions under which they exist.
 """
 
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from agentic_research.models.errors import Unavailable
 from agentic_research.models.formula import (
@@ -134,12 +133,6 @@ def _typed(node: Node) -> bool:
     return node.op != "number"
 
 
-def _summands(node: Node, added: bool = True) -> list[tuple[Node, bool]]:
-    if node.op in ("add", "sub"):
-        return _summands(node.args[0], added) + _summands(node.args[1], added == (node.op == "add"))
-    return _summands(node.args[0], not added) if node.op == "neg" else [(node, added)]
-
-
 @dataclass(frozen=True)
 class _Writer:
     facts: Facts
@@ -227,19 +220,9 @@ class _Writer:
         """A whole number in ℕ, where a negative one becomes 0."""
         if self.facts.domain(node) == NATURAL:
             return self.term(node, NATURAL)
-        if sides := self._difference(node):
+        if sides := self.facts.difference(node):
             return _infix(self.term(sides[0], NATURAL), "-", self.term(sides[1], NATURAL), 65)
         return _call("Int.toNat", *self._whole(node))
-
-    def _difference(self, node: Node) -> tuple[Node, Node] | None:
-        """Two natural numbers whose difference is `node`."""
-        parts = _summands(node)
-        if any(self.facts.domain(part) > NATURAL for part, _ in parts):
-            return None
-        added, taken = (
-            [part for part, sign in parts if sign == side] or [number(0)] for side in (True, False)
-        )
-        return reduce(lambda a, b: apply("add", a, b), added), reduce(lambda a, b: apply("add", a, b), taken)
 
     def term(self, node: Node, domain: Domain, *, ascribe: bool = False) -> Text:
         """An expression in `domain`. If it is to `ascribe`, its source shows that type whatever is around."""
@@ -309,7 +292,7 @@ class _Writer:
     def _power(self, base: Node, exponent: Node, domain: Domain, ascribe: bool) -> Text:
         if self.facts.nonnegative(exponent):
             index = self._natural(exponent)
-        elif self.facts.nonzero(base) and (sides := self._difference(exponent)):
+        elif self.facts.nonzero(base) and (sides := self.facts.difference(exponent)):
             # Natural exponents are what the tactics know best.
             top, bottom = (
                 {number(0): number(1), number(1): base}.get(e, apply("pow", base, e)) for e in sides

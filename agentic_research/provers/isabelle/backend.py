@@ -1,0 +1,170 @@
+"""Isabelle behind the `ProverBackend` protocol."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.findings import Audit, Automation, Law, LibraryEntry, Preamble, Refutation
+from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Rejection, Sketch, Verification
+from agentic_research.models.prover import Built, Health, Process, ProverInfo
+from agentic_research.provers.isabelle import attempts, claims, gate, isar, reading, search
+from agentic_research.provers.isabelle.client import Address, Client, Failure
+from agentic_research.provers.isabelle.cursor import IsabelleCursor
+from agentic_research.provers.isabelle.session import LONG_SECONDS, Session, answering
+
+if TYPE_CHECKING:
+    from agentic_research.models.formula import Formula
+
+_TOOLS = {"open_file", "read_file", "write_file", "get_diagnostics", "get_command_info", "explore"}
+
+
+@answering
+async def _reach() -> Address:
+    client = Client(Address.from_environment())
+    try:
+        if missing := _TOOLS - await client.tools():
+            raise Failure(f"its I/Q lacks {', '.join(sorted(missing))}. Install a newer I/Q.")
+    finally:
+        client.close()
+    return client.address
+
+
+async def open_backend(project: Path | None, near: Path) -> "IsabelleBackend":
+    return IsabelleBackend(Session(await _reach(), project or near))
+
+
+async def examine(project: Path | None, near: Path) -> Health:
+    """Say whether I/Q answers and takes the token. Nothing is opened in the editor."""
+    try:
+        return Health(path=str(await _reach()), version="through I/Q", project=str(project or near))
+    except Unavailable as error:
+        return Health(problems=(str(error),))
+
+
+async def set_up(project: Path | None, near: Path) -> Health:
+    """Isabelle is never installed, but a scratch theory is checked in it."""
+    backend = await open_backend(project, near)
+    try:
+        found = await backend.describe()
+    finally:
+        await backend.close()
+    return Health(path=found.path, version=found.version, project=str(project or near))
+
+
+class IsabelleBackend:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._version = ""
+        self._scripts: dict[str, str] = {}
+
+    def _seen(self, claim: Claim) -> Claim:
+        """A resumed run has claims from its journal, whose contexts may start a model's lemmas."""
+        self.session.trusted.setdefault(claim.context.rstrip(), self.session.folder_of(claim.context))
+        return claim
+
+    @answering
+    async def describe(self) -> ProverInfo:
+        if not self._version:
+            greeting = (await self.session.check("", "welcome\n", LONG_SECONDS)).last("welcome")
+            self._version = greeting.removeprefix("Welcome to ") or "unknown"
+        notes = (resources.files(__package__) / "notes.md").read_text(encoding="utf-8")
+        listed = {name: " ".join(sorted(isar.words(name))) for name in ("methods", "attributes", "libraries")}
+        return ProverInfo(
+            name="Isabelle",
+            version=self._version,
+            path=str(self.session.address),
+            libraries=("Complex_Main",),
+            notes=notes.format(**listed),
+        )
+
+    def translate(self, formula: "Formula", name: str) -> str:
+        from agentic_research.provers.isabelle.translate import translate
+
+        return translate(formula, name)
+
+    @answering
+    async def elaborate(self, source: str, *, trusted: bool) -> Claim:
+        return await claims.elaborate(self.session, source, trusted=trusted)
+
+    async def attempt(self, claim: Claim, proofs: Sequence[Proof], seconds: float) -> list[Attempt]:
+        return await attempts.attempt(self.session, self._seen(claim), proofs, seconds)
+
+    async def automate(self, claim: Claim, seconds: float) -> Automation:
+        return await search.automate(self.session, self._seen(claim), seconds)
+
+    async def refute(self, claim: Claim, seconds: float) -> Refutation:
+        return await search.refute(self.session, claim, seconds)
+
+    async def refute_at(self, claim: Claim, witness: Mapping[str, str], seconds: float) -> Refutation:
+        return await search.refute_at(self.session, claim, witness, seconds)
+
+    async def certify(self, claim: Claim, proof: Proof) -> Certificate | Rejection:
+        return await gate.certify(self.session, claim, proof)
+
+    async def verify(self, challenge: str, solution: str) -> Verification:
+        return await gate.verify(self.session, challenge, solution)
+
+    async def sketch(self, claim: Claim, proof: Proof) -> Sketch | None:
+        return await attempts.sketch(self.session, claim, proof)
+
+    async def fill(self, claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
+        return attempts.fill(claim, sketch, proofs)
+
+    @answering
+    async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
+        return await claims.assume(self.session, claim, hypotheses)
+
+    async def discharge(self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
+        """The hypotheses become lemmas of the same names, so the proof's text stands."""
+        return claims.with_lemmas("", hypotheses, proof)
+
+    async def audit(self, claim: Claim) -> Audit:
+        return await reading.audit(self.session, claim)
+
+    async def evaluate(self, context: str, terms: Sequence[str]) -> list[str]:
+        return [await reading.evaluate(self.session, context, term) for term in terms]
+
+    async def laws(self, definitions: str, seconds: float) -> list[Law]:
+        """None are looked for."""
+        return []
+
+    async def search(self, query: str, context: str = "", limit: int = 10) -> list[LibraryEntry]:
+        return await reading.look_up(self.session, query, context, limit)
+
+    def preambles(self) -> list[Preamble]:
+        """There are none: Isabelle's own libraries serve instead."""
+        return []
+
+    def cursor(self, text: str, path: Path | None = None) -> IsabelleCursor:
+        return IsabelleCursor(self.session, text, path)
+
+    async def build(self, path: Path | None, on_line: Callable[[str], None]) -> Built:
+        raise BadInput("I/Q cannot build a session. Run `isabelle build` yourself, or check the file's theorems.")
+
+    def processes(self) -> list[Process]:
+        """Isabelle's process is the user's. What we have in it are scratch theories."""
+        return [
+            Process(name=each.path.stem, pid=None, busy=each not in self.session.idle, detail=str(each.path))
+            for each in self.session.scratches
+        ]
+
+    async def restart(self, name: str | None = None) -> None:
+        """Forget what `run` was given. Only the user can restart Isabelle."""
+        if name and name not in (*self._scripts, *(each.name for each in self.processes())):
+            raise BadInput(f"No Isabelle script or scratch theory is named {name}.")
+        self._scripts = {key: script for key, script in self._scripts.items() if name not in (None, key)}
+
+    @answering
+    async def run(self, command: str, process: str = "main") -> str:
+        earlier = self._scripts.get(process, "")
+        script = f"{earlier}{command}\n"
+        found = await self.session.check(earlier, f"{command}\n", LONG_SECONDS)
+        if errors := found.failures(len(earlier), len(script)):
+            return "\n".join(f"error: {each.message}" for each in errors)
+        self._scripts[process] = script
+        return "\n".join(m for each in found.commands if len(earlier) <= each.start < len(script) for m in each.messages)
+
+    async def close(self) -> None:
+        await self.session.close()

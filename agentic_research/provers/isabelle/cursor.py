@@ -1,0 +1,219 @@
+"""A view of one theory's text. It is checked in a scratch theory, never in the user's own buffer."""
+
+import math
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Claim, Diagnostic, Proof, Rejection
+from agentic_research.models.prover import Checked, OutlineEntry, Step
+from agentic_research.provers.isabelle import claims, gate, isar, report, screen
+from agentic_research.provers.isabelle.client import Client, Failure
+from agentic_research.provers.isabelle.isar import Declaration
+from agentic_research.provers.isabelle.session import LONG_SECONDS, Session, TimedOut, answering
+
+_UNLISTED = isar.words("remarks") | {"theory", "end"}
+_EDITING = screen.DECLARING | isar.PLACEHOLDERS | {"end", "value", "term", "thm"}
+
+
+class IsabelleCursor:
+    def __init__(self, session: Session, text: str, path: Path | None) -> None:
+        self._session, self.text = session, text
+        self._folder = path.resolve().parent if path else session.folder
+
+    def _own(self) -> str:
+        """The text, made known as the user's, so that its imports are looked for beside its file."""
+        if header := isar.header(self.text):
+            self._session.trusted[self.text[: header.end]] = self._folder
+        return self.text
+
+    def _find(self, name: str) -> Declaration:
+        for each in isar.declarations(self._own()):
+            if each.is_theorem and name in (each.name, each.fact):
+                return each
+        raise BadInput(f"There is no theorem named {name}.")
+
+    def _before(self, line: int, column: int) -> str:
+        """The text up to the last command that ends by a position."""
+        lines = self._own().split("\n")
+        if not 0 < line <= len(lines):
+            raise BadInput(f"There is no line {line}: the text has {len(lines)}.")
+        at = sum(len(each) + 1 for each in lines[: line - 1]) + min(column, len(lines[line - 1]))
+        at = min(at, isar.last_place(self.text))
+        return self.text[: max((each.end for each in isar.commands(self.text) if each.end <= at), default=0)]
+
+    def imports(self) -> list[str]:
+        return isar.imports(self.text)
+
+    @answering
+    async def outline(self) -> list[OutlineEntry]:
+        errors = (await self._session.check("", self._own(), LONG_SECONDS)).failures()
+        entries = []
+        for each in isar.declarations(self.text):
+            first, last = isar.line_of(self.text, each.head.start), isar.line_of(self.text, each.end)
+            if each.name and each.head.keyword not in _UNLISTED:
+                entries.append(
+                    OutlineEntry(
+                        name=each.name,
+                        kind=each.head.keyword,
+                        line=first,
+                        end_line=last,
+                        unfinished=each.unfinished,
+                        errors=tuple(error for error in errors if first <= error.line <= last),
+                    )
+                )
+        return entries
+
+    @answering
+    async def diagnostics(self) -> list[Diagnostic]:
+        text = self._own()
+        async with self._session.lend("", LONG_SECONDS) as scratch:
+            found = await scratch.check(text, self._folder)
+            warnings = await scratch.warnings()
+        notes = [*found.failures(), *(isar.note(text, w.start, w.end, w.output, "warning") for w in warnings)]
+        told = {each.message for each in notes}
+        for each in found.commands:
+            if each.keyword in isar.PLACEHOLDERS:  # Isabelle itself says nothing of these.
+                notes.append(isar.note(text, each.start, each.end, "The proof is left out.", "warning"))
+            elif each.keyword in isar.words("remarks") and (said := [m for m in each.messages if m not in told]):
+                notes.append(isar.note(text, each.start, each.end, "\n".join(said), "information"))
+        return sorted(notes, key=lambda each: (each.line, each.column))
+
+    @answering
+    async def goals(self, line: int, column: int) -> list[str]:
+        return list((await self._step(self._before(line, column), "", "", LONG_SECONDS)).goals)
+
+    @answering
+    async def trace(self, line: int, column: int) -> Step:
+        return await self._step(self._before(line, column), "simp", "supply [[simp_trace]] apply simp", 10)
+
+    @answering
+    async def steps(self, line: int, column: int, tactics: Sequence[str], seconds: float) -> list[Step]:
+        before, steps = self._before(line, column), []
+        for tactic in tactics:
+            first = next((token.text for token in isar.tokens(tactic)), "")
+            text = tactic if first in isar.STEPS | isar.PLACEHOLDERS else f"apply ({tactic})"
+            try:
+                screen.text(text, isar.STEPS)
+                stepped = await self._in_repl(before, tactic, text, seconds)
+                steps.append(stepped or await self._step(before, tactic, text, seconds))
+            except (screen.Refused, TimedOut) as error:
+                steps.append(Step(tactic=tactic, succeeded=False, messages=(str(error),)))
+        return steps
+
+    async def _step(self, before: str, tactic: str, text: str, seconds: float) -> Step:
+        # By default the editor prints no goals, so they are asked for.
+        found = await self._session.check(before, f"\n{text}\nprint_state oops\n", seconds)
+        end = len(before) + len(text) + 1
+        if errors := found.failures(len(before), end):
+            return Step(tactic=tactic, succeeded=False, messages=tuple(each.message for each in errors))
+        said = (m for each in found.commands if len(before) <= each.start < end for m in each.messages)
+        goals = report.subgoals(found.last("print_state", end))
+        return Step(tactic=tactic, succeeded=True, goals=tuple(goals), messages=tuple(said))
+
+    async def _in_repl(self, before: str, tactic: str, text: str, seconds: float) -> Step | None:
+        """Take a step with no edit, if the server has a REPL that works."""
+        if not await self._has_repl():
+            return None
+        name = f"step_{secrets.token_hex(6)}"  # All clients share the names.
+        async with self._session.lend(before, seconds + 5) as scratch:
+            call = scratch.client.call
+            await scratch.check(before, self._folder)
+            try:
+                at = scratch.offset(len(before) - 1)
+                await call("repl_init_from_source", repl=name, file=str(scratch.path), offset=at)
+            except Failure:
+                return None
+            try:
+                await call("repl_timeout", repl=name, secs=math.ceil(seconds))
+                # The REPL takes a line that ends in a semicolon for the end of the request.
+                state = await call("repl_step", repl=name, isar_text=isar.encoded(report.squeezed(text)))
+                step = Step(tactic=tactic, succeeded=True, goals=tuple(report.subgoals(state["text"])))
+            except Failure as failure:
+                step = Step(tactic=tactic, succeeded=False, messages=(str(failure).removeprefix("I/R error: "),))
+            with suppress(Failure):
+                await call("repl_remove", repl=name)
+            return step
+
+    async def _has_repl(self) -> bool:
+        if self._session.has_repl is None:
+            self._session.has_repl = False
+            with suppress(Failure):
+                async with self._session.lend("", 40) as scratch:
+                    self._session.has_repl = await _connected(scratch.client)
+        return self._session.has_repl
+
+    @answering
+    async def type_of(self, line: int, term: str) -> str:
+        """Give a theorem's statement, or else a term's type with its defining equations."""
+        text = self._own()
+        ends = (each.end for each in isar.declarations(text) if isar.line_of(text, each.head.start) <= line)
+        opening = text[: min(max(ends, default=0), isar.last_place(text))] + "\n"
+        quoted = screen.term(term)
+        facts = (f'thm {quoted[:-1]}{ending}"\n' for ending in ("", "_def", ".simps"))
+        found = await self._session.check(opening, f"term {quoted}\n{''.join(facts)}", 10)
+        asked = [each for each in found.commands if each.start >= len(opening)][:4]
+        typed, stated, *equations = (each.output if each.finished else "" for each in asked)
+        if not (typed or stated):
+            raise BadInput(asked[0].output)
+        return stated or "\n".join(filter(None, [report.squeezed(typed), *equations]))
+
+    @answering
+    async def theorem(self, name: str) -> tuple[Claim, Proof]:
+        found = self._find(name)
+        claim = await claims.freeze(self._session, self.text, found)
+        return claim, Proof(body=self.text[found.head.end : found.end].strip() or "sorry")
+
+    @answering
+    async def check(self, name: str) -> Checked:
+        theorem, text = self._find(name), self.text
+        stated = theorem.statement(text) + text[theorem.head.end : theorem.end]
+        opening = text[: theorem.head.start]
+        found = await self._session.check(opening, stated + gate.oracles(theorem.fact), LONG_SECONDS)
+        start, end = len(opening), len(opening + stated)
+        own = [each for each in found.commands if start <= each.start < end]
+        # A name whose definition failed would be read as a variable. A failed theorem shows in the oracles.
+        needed = [(each.head.start, each.end) for each in isar.declarations(opening) if not each.is_theorem]
+        errors = [e for e in found.errors if any(a <= e.start < b for a, b in (*needed, (start, end)))]
+        holes = [each for each in theorem.proof if each.keyword in isar.PLACEHOLDERS]
+        if errors:
+            reason, line = errors[0].output, isar.line_of(found.text, errors[0].start)
+        elif theorem.unfinished or not all(each.finished for each in own):
+            reason, line = "The proof is not finished.", isar.line_of(text, holes[0].start if holes else theorem.end)
+        else:
+            reason, line = gate.unsound(found, end) or "", None
+        return Checked(name=name, passed=not reason, seconds=sum(e.seconds for e in own), reason=reason, line=line)
+
+    async def screen(self, edited: str) -> Rejection | None:
+        known = Counter(each.source.strip() for each in isar.commands(self.text))
+        try:
+            if not isar.commands(edited):
+                screen.text(edited, _EDITING)
+            for each in isar.commands(edited):
+                known[each.source.strip()] -= 1
+                if known[each.source.strip()] < 0:
+                    screen.each_of([each], _EDITING)
+        except screen.Refused as error:
+            return Rejection(reason=str(error))
+        return None
+
+    async def complete(self, name: str, proof: Proof) -> Rejection | None:
+        theorem, text = self._find(name), self.text
+        try:
+            screen.proof(proof.body, proof.lemmas)
+        except screen.Refused as error:
+            return Rejection(reason=str(error))
+        proved = claims.proved(text[theorem.head.start : theorem.head.end], proof.body).rstrip()
+        edited = text[: theorem.head.start] + claims.lemmas(proof) + proved + text[theorem.end :]
+        checked = await IsabelleCursor(self._session, edited, self._folder / "edited").check(name)
+        if not checked.passed:
+            return Rejection(reason=checked.reason)
+        self.text = edited
+        return None
+
+
+async def _connected(client: Client) -> bool:
+    return "repl_step" in await client.tools() and bool(await client.call("repl_connect"))

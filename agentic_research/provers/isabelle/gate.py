@@ -1,0 +1,126 @@
+"""The gate. Only a whole theory counts: consolidated, free of errors, and with no oracle under the theorem."""
+
+from collections.abc import Sequence
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.proof import Certificate, Claim, Proof, Rejection, Verification
+from agentic_research.provers.isabelle import claims, isar, screen
+from agentic_research.provers.isabelle.client import Failure
+from agentic_research.provers.isabelle.report import Report, squeezed
+from agentic_research.provers.isabelle.session import LONG_SECONDS, Session
+
+
+def oracles(fact: str) -> str:
+    return f"\nthm_oracles {fact}\n"
+
+
+def unsound(found: Report, start: int, theorems: int = 1) -> str | None:
+    """Say why the theorems whose oracles were asked for after `start` are not established."""
+    if any(each.keyword.endswith("axiomatization") for each in found.commands):
+        return "The theory has an axiomatization, and Isabelle does not say what rests on it."
+    answers = [squeezed(each) for each in found.outputs("thm_oracles", start)]
+    if len(answers) != theorems or not all(each.startswith("oracles:") for each in answers):
+        return "Isabelle did not list the theorem's oracles: it, or one that it uses, is not proved."
+    used = " ".join(each.removeprefix("oracles:") for each in answers).strip()
+    if "skip_proof" in used:
+        return "It rests on a proof that was skipped with `sorry`."
+    return f"It rests on the oracle {used}." if used else None
+
+
+def _foreign(found: Report, start: int, end: int) -> str | None:
+    """An import may declare commands, which to the screen look like names. Isabelle's own split shows them."""
+    for each in found.commands:
+        if start <= each.start < end and each.keyword not in isar.STEPS | isar.THEOREMS | {""}:
+            return f"`{each.keyword}` is not a command that is allowed here."
+    return None
+
+
+def flaw(found: Report, offered: Sequence[tuple[int, int]]) -> str | None:
+    """Say why a theory does not establish the theorems that end the `offered` stretches of its text."""
+    if found.errors or not found.flawless:
+        return found.complaint()
+    foreign = next(filter(None, (_foreign(found, *stretch) for stretch in offered)), None)
+    return foreign or unsound(found, offered[0][0], len(offered))
+
+
+def theorem(claim: Claim, proof: Proof) -> str:
+    """A screened proof under the statement that we wrote."""
+    screen.proof(proof.body, proof.lemmas)
+    return claims.lemmas(proof) + claims.proved(claims.statement(claim), proof.body)
+
+
+def fact(claim: Claim) -> str:
+    return claims.theorem_name(claim) if claim.negated else claims.meaning(claim).fact
+
+
+async def certify(session: Session, claim: Claim, proof: Proof) -> Certificate | Rejection:
+    frozen, name = claims.meaning(claim), claims.theorem_name(claim)
+    if frozen.digest != claims.digest(claim.source):
+        return Rejection(reason="The claim is not the one that was frozen.")
+    try:
+        offered = theorem(claim, proof)
+        if isar.open_goals(isar.commands(proof.body)):
+            return Rejection(reason="The proof is not finished.")
+        probes = oracles(fact(claim))
+        if claim.negated:
+            # We wrote the denial as text. Here the kernel confirms that it contradicts the statement itself.
+            cited = f"fact {frozen.fact} | (rule {frozen.fact}; assumption) | blast intro: {frozen.fact}"
+            probes += f"{frozen.statement}\n  sorry\nlemma False by (rule {name}) ({cited})\n"
+        found = await session.check(frozen.opening, offered + probes, LONG_SECONDS, consolidate=True)
+    except (BadInput, Failure) as error:
+        return Rejection(reason=str(error))
+    if reason := flaw(found, [(len(frozen.opening), len(frozen.opening + offered))]):
+        return Rejection(reason=reason)
+    header = isar.header(frozen.opening)
+    assert header
+    return Certificate(
+        verdict="disproved" if claim.negated else "proved",
+        theorem=name,
+        source=isar.closed(frozen.opening + offered),
+        suffix=".thy",
+        file_name=header.tokens[1].content.replace("/", "_") + ".thy",
+        proof=proof,
+        axioms=(),
+    )
+
+
+async def verify(session: Session, challenge: str, solution: str) -> Verification:
+    """Check the challenge's own text, with the solution's proofs and lemmas put into it."""
+    asked = [each for each in isar.declarations(challenge) if each.is_theorem and each.unfinished]
+    if not asked:
+        raise BadInput("The challenge has no unfinished theorem to prove.")
+    try:
+        text, stretches, done = "", [], 0
+        for each, proof in zip(asked, _answers(challenge, solution), strict=True):
+            screen.proof(proof.body, proof.lemmas)
+            text += challenge[done : each.head.start]
+            offered = claims.lemmas(proof) + claims.proved(each.statement(challenge), proof.body)
+            stretches.append((len(text), len(text + offered)))
+            text, done = text + offered + oracles(each.fact), each.end
+        found = await session.check("", text, LONG_SECONDS, consolidate=True)
+        reason = flaw(found, stretches)
+    except (screen.Refused, Failure) as error:
+        reason = str(error)
+    theorems = () if reason else tuple(each.name for each in asked)
+    return Verification(accepted=not reason, reason=reason or "", theorems=theorems)
+
+
+def _answers(challenge: str, solution: str) -> list[Proof]:
+    """The solution's proof of each unfinished theorem. It must repeat the challenge, and add only lemmas."""
+    if set(isar.imports(solution)) - set(isar.imports(challenge) or ["Main", "Complex_Main"]):
+        raise screen.Refused("The solution imports a theory that the challenge does not.")
+    framing = isar.words("remarks") - {"ML_val", "ML_command"} | {"theory", "end"}
+    wanted, given = ([d for d in isar.declarations(t) if d.head.keyword not in framing] for t in (challenge, solution))
+    proofs, added = [], []
+    for each in given:
+        if wanted and each.head.spelling == wanted[0].head.spelling:
+            if (own := wanted.pop(0)).is_theorem and own.unfinished:
+                proofs.append(Proof(body=solution[each.head.end : each.end], lemmas="\n\n".join(added)))
+                added = []
+        elif each.is_theorem:
+            added.append(solution[each.head.start : each.end])
+        else:
+            raise screen.Refused(f"The solution adds or changes `{each.head.keyword} {each.name}`.")
+    if wanted:
+        raise screen.Refused(f"The solution does not state {wanted[0].name} as the challenge does.")
+    return proofs

@@ -1,0 +1,115 @@
+"""The free searches: for a proof, by methods and Sledgehammer; for a counterexample, by Quickcheck and Nitpick."""
+
+import re
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+
+from agentic_research.models.errors import BadInput
+from agentic_research.models.findings import Automation, Refutation
+from agentic_research.models.proof import Claim, Proof
+from agentic_research.provers.isabelle import attempts, claims, isar, report, screen
+from agentic_research.provers.isabelle.client import Failure
+from agentic_research.provers.isabelle.session import Session
+
+_METHOD_SECONDS = 2.0
+_SUGGESTION = re.compile(r"Try this:\s+(.+?)\s+\([>\d. ]+m?s\)")
+_NOT_INDUCTIVE = re.compile(r"int|rat|real|complex|bool|'\w+|.*\\<Rightarrow>.*|.* set")
+
+
+async def _first(session: Session, claim: Claim, bodies: Iterable[str], end: float) -> Proof | None:
+    for body in bodies:
+        if (left := end - time.monotonic()) <= 0:
+            break
+        [tried] = await attempts.attempt(session, claim, [Proof(body=body)], min(left, _METHOD_SECONDS))
+        if tried.complete:
+            return tried.proof
+    return None
+
+
+def _unfolding(claim: Claim) -> list[str]:
+    """The equations of the plain definitions that the statement mentions, which `simp` leaves folded."""
+    mentioned = set(re.findall(r"[\w']+", claim.statement))
+    defined = (each for each in isar.declarations(claim.context) if each.head.keyword == "definition")
+    return [f"{each.name}_def" for each in defined if each.name in mentioned]
+
+
+def _bodies(claim: Claim) -> Iterator[str]:
+    frozen = claims.meaning(claim)
+    spelling = isar.commands(claims.statement(claim))[0].spelling
+    using = "using assms " if "assumes" in spelling else "using that " if "if" in spelling else ""
+    rules = " ".join([*_unfolding(claim), "algebra_simps", "power2_eq_square"])
+    yield from (f"{using}by {method}" for method in ("simp", "auto", f"(auto simp: {rules})", "arith"))
+    inductive = [x for x, kind in frozen.variables.items() if not _NOT_INDUCTIVE.fullmatch(kind)]
+    for x in [] if claim.negated else inductive[:3]:
+        others = " ".join(y for y in frozen.variables if y != x)
+        induction = f"{using}by (induction {x}{' arbitrary: ' * bool(others)}{others})"
+        yield f"{induction} auto"
+        yield f"{induction} (auto simp: {rules.replace('algebra_simps', 'field_simps')})"
+    for each in isar.declarations(claim.context):
+        applied = re.search(rf"\b{re.escape(each.name)}((?: +[\w']+)+)", claim.statement)
+        given = [x for x in applied[1].split() if x in frozen.variables] if applied else []
+        if each.head.keyword == "fun" and given and not claim.negated:
+            yield f"{using}by (induction {' '.join(given)} rule: {each.name}.induct) (auto simp: {rules})"
+    yield from (f"{using}by {method}" for method in ("presburger", "algebra", "fastforce", "code_simp"))
+
+
+async def automate(session: Session, claim: Claim, seconds: float) -> Automation:
+    end = time.monotonic() + seconds
+    try:
+        if proof := await _first(session, claim, _bodies(claim), end - seconds / 3):
+            return Automation(proof=proof)
+        said = await attempts.explore(session, claim, "sledgehammer", "", max(0, end - time.monotonic()))
+    except (BadInput, Failure) as error:
+        return Automation(notes=(f"The standard methods found no proof. {error}",))
+    proof = await _first(session, claim, _SUGGESTION.findall(said), time.monotonic() + _METHOD_SECONDS)
+    return Automation(proof=proof, notes=() if proof else ("The standard methods and Sledgehammer failed.",))
+
+
+async def _disproof(session: Session, claim: Claim, witness: Mapping[str, str], seconds: float) -> Proof | None:
+    """Evaluation by compiled code is an oracle, so the simplifier does it again."""
+    values = " and ".join(f"{x} = {screen.term(value)}" for x, value in witness.items())
+    instance = f"holds[rule_format, where {values}]" if values else "holds"
+    rules = " ".join([*_unfolding(claim), "eval_nat_numeral"])
+    bodies = [
+        f"using {instance} by simp",
+        f"by (insert {instance}, atomize (full), code_simp)",
+        f"using {instance} by (auto simp: {rules})",
+        f"using {instance} by presburger",
+    ]
+    return await _first(session, claim.negation(), bodies, time.monotonic() + seconds)
+
+
+async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
+    if claim.negated:
+        return Refutation(tested="a denial is not tested")
+    frozen, limit, tested = claims.meaning(claim), f"timeout = {max(1, min(10, int(seconds / 3)))}", []
+    # As commands, because `explore` drops what they print. Types are those at which a claim is denied.
+    tools = {"Quickcheck": f"{limit}, finite_types = false, default_type = int", "Nitpick": limit}
+    for tool, options in tools.items():
+        try:
+            text = f"{frozen.statement}\n  {tool.lower()} [{options}]\n  oops\n"
+            found = await session.check(frozen.opening, text, seconds / 2)
+        except Failure:
+            tested.append(f"{tool} did not finish")
+            continue
+        said = found.last(tool.lower(), len(frozen.opening))
+        # Neither "no counterexample" nor a "potentially spurious" one is a witness.
+        if (place := said.find(f"{tool} found a counterexample")) >= 0:
+            witness, proof = report.assignment(said[place:]), None
+            with suppress(BadInput):
+                proof = await _disproof(session, claim, witness, max(seconds / 3, 4 * _METHOD_SECONDS))
+            return Refutation(witness=witness, proof=proof, tested=f"by {tool}")
+        searched = f"{tool} found no counterexample" in said
+        tested.append(f"{tool}'s small cases" if searched else f"{tool} could not decide")
+    return Refutation(tested="; ".join(tested))
+
+
+async def refute_at(session: Session, claim: Claim, witness: Mapping[str, str], seconds: float) -> Refutation:
+    try:
+        proof = None if claim.negated else await _disproof(session, claim, witness, seconds)
+    except BadInput as error:
+        return Refutation(tested=str(error))
+    if proof is None:
+        return Refutation(tested="the simplifier did not show the claim false at these values")
+    return Refutation(witness=dict(witness), proof=proof, tested="the given values", cases=1)
