@@ -27,7 +27,7 @@ async def attempt(session: Session, claim: Claim, proofs: Sequence[Proof], secon
     return tried
 
 
-def _error(message: object) -> tuple[Diagnostic]:
+def _error(message: object) -> tuple[Diagnostic, ...]:
     return (Diagnostic(severity="error", message=str(message)),)
 
 
@@ -39,7 +39,9 @@ async def _attempt(session: Session, claim: Claim, proof: Proof, seconds: float)
         answer = await explore(session, claim, "proof", isar.encoded(proof.body), seconds)
         if answer.partition("\n")[0].strip() != "PROOF_COMPLETE 0":
             said = _error("The proof is not finished." if answer.startswith("PROOF_STATE") else answer)
-            return Attempt(proof=proof, outcome="failed", diagnostics=said, goals=tuple(report.subgoals(answer)))
+            return Attempt(
+                proof=proof, outcome="failed", diagnostics=said, goals=tuple(report.subgoals(answer))
+            )
     finished = not isar.open_goals(isar.commands(proof.body))
     probe = gate.oracles(gate.fact(claim)) if finished else "print_state oops\n"
     found = await session.check(opening, offered + probe, seconds)
@@ -55,15 +57,16 @@ async def _attempt(session: Session, claim: Claim, proof: Proof, seconds: float)
     return Attempt(proof=proof, outcome="complete")
 
 
-async def explore(session: Session, claim: Claim, query: str, arguments: str, seconds: float) -> str:
+async def explore(
+    session: Session, claim: Claim, query: str, arguments: str, seconds: float, preface: str = ""
+) -> str:
     """Run one of I/Q's queries on a claim's goal."""
     opening = claims.meaning(claim).opening
-    stated = opening + claims.statement(claim)
     async with session.lend(opening, seconds) as scratch:
-        if scratch.text != (text := f"{stated}\n  oops\n"):
+        if scratch.text != (text := f"{opening}{preface}{claims.statement(claim)}\n  oops\n"):
             await scratch.check(text, session.folder)
         try:
-            return await scratch.explore(query, arguments, len(opening))
+            return await scratch.explore(query, arguments, len(opening + preface))
         except Failure as failure:
             if query == "proof" and "Isar_Explore" in str(failure):
                 raise Unavailable(

@@ -141,7 +141,9 @@ class IsabelleBackend:
         return IsabelleCursor(self.session, text, path)
 
     async def build(self, path: Path | None, on_line: Callable[[str], None]) -> Built:
-        raise BadInput("I/Q cannot build a session. Run `isabelle build` yourself, or check the file's theorems.")
+        raise BadInput(
+            "I/Q cannot build a session. Run `isabelle build` yourself, or check the file's theorems."
+        )
 
     def processes(self) -> list[Process]:
         """Isabelle's process is the user's. What we have in it are scratch theories."""
@@ -164,7 +166,9 @@ class IsabelleBackend:
         if errors := found.failures(len(earlier), len(script)):
             return "\n".join(f"error: {each.message}" for each in errors)
         self._scripts[process] = script
-        return "\n".join(m for each in found.commands if len(earlier) <= each.start < len(script) for m in each.messages)
+        return "\n".join(
+            m for each in found.commands if len(earlier) <= each.start < len(script) for m in each.messages
+        )
 
     async def close(self) -> None:
         await self.session.close()

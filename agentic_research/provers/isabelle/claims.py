@@ -12,7 +12,7 @@ from agentic_research.provers.isabelle import isar, report, screen
 from agentic_research.provers.isabelle.isar import Declaration, Token
 from agentic_research.provers.isabelle.session import LONG_SECONDS, Session
 
-SHOW_GOAL = "supply [[show_types, goals_limit = 100]] print_state"
+SHOW_GOAL = "supply [[show_types, show_sorts, goals_limit = 100]] print_state"
 _PARTS = {
     "fixes": "fixes", "for": "fixes", "assumes": "assumes", "if": "assumes", "shows": "shows",
     **dict.fromkeys(("obtains", "defines", "includes", "notes", "constrains"), "other"),
@@ -70,7 +70,9 @@ def lemmas(proof: Proof) -> str:
 
 
 def fixing(variables: Mapping[str, str]) -> str:
-    return "\n  fixes " + " and ".join(f'{x} :: "{kind}"' for x, kind in variables.items()) if variables else ""
+    return (
+        "\n  fixes " + " and ".join(f'{x} :: "{kind}"' for x, kind in variables.items()) if variables else ""
+    )
 
 
 def is_source(text: str) -> bool:
@@ -114,11 +116,12 @@ async def freeze(session: Session, text: str, theorem: Declaration) -> Claim:
     context, stated, parts = text[: theorem.head.start], theorem.statement(text), _parts(theorem)
     premises, conclusions = _propositions(parts["assumes"]), _propositions(parts["shows"])
     whole = ""
-    if conclusions and not parts["other"] and not (conclusions[1:] and _META.search("".join(conclusions))):
+    joinable = len(conclusions) == 1 or (conclusions and not _META.search("".join(conclusions)))
+    if joinable and not parts["other"] and '"' not in "".join(premises + conclusions):
         conclusion = r" \<and> ".join(map(_bracketed, conclusions)) if conclusions[1:] else conclusions[0]
         whole = r" \<Longrightarrow> ".join([*map(_bracketed, premises), conclusion])
     probe = f"{stated}\n  sorry\nthm {theorem.fact}\n"
-    if whole := whole * ('"' not in whole):
+    if whole:
         fixes = text[parts["fixes"][0].start : parts["fixes"][-1].end] if parts["fixes"] else ""
         target = f"(in {theorem.locale}) " if theorem.locale else ""
         probe += f'lemma {target}{"fixes " * bool(fixes)}{fixes} shows "{whole}"\n  {SHOW_GOAL} oops\n'
@@ -137,7 +140,9 @@ async def freeze(session: Session, text: str, theorem: Declaration) -> Claim:
     typed = report.variables(isar.encoded(found.last("print_state", len(opening))))
     local = bool(theorem.locale) or isar.open_blocks(opening) > 1
     # A variable that the context fixes is no schematic one in the theorem.
-    variables = {x: kind for x, kind in typed.items() if not local or re.search(rf"\?{re.escape(x)}\b", printed)}
+    variables = {
+        x: kind for x, kind in typed.items() if not local or re.search(rf"\?{re.escape(x)}\b", printed)
+    }
     binders = " ".join(f"({x}::{kind})" for x, kind in variables.items())
     rule = (rf"\<And>{binders}. {whole}" if binders else whole) if found.flawless else ""
     session.trusted[context.rstrip()] = folder
@@ -197,7 +202,7 @@ def _propositions(tokens: Sequence[Token]) -> list[str]:
         if not depth and (token.quoted or token.kind == "word" or token.text == ":"):
             found.append(token.text if token.text in (":", "and") else f" {token.content}")
     named = [each for each, after in zip(found, [*found[1:], ""], strict=False) if after != ":"]
-    return [isar.encoded(report.squeezed(each)) for each in named if each not in (":", "and")]
+    return [isar.encoded(each.strip()) for each in named if each not in (":", "and")]
 
 
 def _fixed(theorem: Declaration) -> set[str]:

@@ -44,7 +44,7 @@ class Address:
 
 
 class Client:
-    """It connects on need. The server cannot cancel a request, so one that is given up ends the connection."""
+    """It connects on need. The server cannot cancel a request, so giving one up ends the connection."""
 
     def __init__(self, address: Address) -> None:
         self.address = address

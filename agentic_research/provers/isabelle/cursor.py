@@ -11,7 +11,7 @@ from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Claim, Diagnostic, Proof, Rejection
 from agentic_research.models.prover import Checked, OutlineEntry, Step
 from agentic_research.provers.isabelle import claims, gate, isar, report, screen
-from agentic_research.provers.isabelle.client import Client, Failure
+from agentic_research.provers.isabelle.client import Failure
 from agentic_research.provers.isabelle.isar import Declaration
 from agentic_research.provers.isabelle.session import LONG_SECONDS, Session, TimedOut, answering
 
@@ -23,6 +23,7 @@ class IsabelleCursor:
     def __init__(self, session: Session, text: str, path: Path | None) -> None:
         self._session, self.text = session, text
         self._folder = path.resolve().parent if path else session.folder
+        self._own()
 
     def _own(self) -> str:
         """The text, made known as the user's, so that its imports are looked for beside its file."""
@@ -78,7 +79,9 @@ class IsabelleCursor:
         for each in found.commands:
             if each.keyword in isar.PLACEHOLDERS:  # Isabelle itself says nothing of these.
                 notes.append(isar.note(text, each.start, each.end, "The proof is left out.", "warning"))
-            elif each.keyword in isar.words("remarks") and (said := [m for m in each.messages if m not in told]):
+            elif each.keyword in isar.words("remarks") and (
+                said := [m for m in each.messages if m not in told]
+            ):
                 notes.append(isar.note(text, each.start, each.end, "\n".join(said), "information"))
         return sorted(notes, key=lambda each: (each.line, each.column))
 
@@ -133,7 +136,9 @@ class IsabelleCursor:
                 state = await call("repl_step", repl=name, isar_text=isar.encoded(report.squeezed(text)))
                 step = Step(tactic=tactic, succeeded=True, goals=tuple(report.subgoals(state["text"])))
             except Failure as failure:
-                step = Step(tactic=tactic, succeeded=False, messages=(str(failure).removeprefix("I/R error: "),))
+                step = Step(
+                    tactic=tactic, succeeded=False, messages=(str(failure).removeprefix("I/R error: "),)
+                )
             with suppress(Failure):
                 await call("repl_remove", repl=name)
             return step
@@ -143,7 +148,9 @@ class IsabelleCursor:
             self._session.has_repl = False
             with suppress(Failure):
                 async with self._session.lend("", 40) as scratch:
-                    self._session.has_repl = await _connected(scratch.client)
+                    if "repl_step" in await scratch.client.tools():
+                        await scratch.client.call("repl_connect")
+                        self._session.has_repl = True
         return self._session.has_repl
 
     @answering
@@ -169,7 +176,9 @@ class IsabelleCursor:
 
     @answering
     async def check(self, name: str) -> Checked:
-        theorem, text = self._find(name), self.text
+        return await self._check(self.text, self._find(name))
+
+    async def _check(self, text: str, theorem: Declaration) -> Checked:
         stated = theorem.statement(text) + text[theorem.head.end : theorem.end]
         opening = text[: theorem.head.start]
         found = await self._session.check(opening, stated + gate.oracles(theorem.fact), LONG_SECONDS)
@@ -182,10 +191,19 @@ class IsabelleCursor:
         if errors:
             reason, line = errors[0].output, isar.line_of(found.text, errors[0].start)
         elif theorem.unfinished or not all(each.finished for each in own):
-            reason, line = "The proof is not finished.", isar.line_of(text, holes[0].start if holes else theorem.end)
+            reason, line = (
+                "The proof is not finished.",
+                isar.line_of(text, holes[0].start if holes else theorem.end),
+            )
         else:
             reason, line = gate.unsound(found, end) or "", None
-        return Checked(name=name, passed=not reason, seconds=sum(e.seconds for e in own), reason=reason, line=line)
+        return Checked(
+            name=theorem.name,
+            passed=not reason,
+            seconds=sum(e.seconds for e in own),
+            reason=reason,
+            line=line,
+        )
 
     async def screen(self, edited: str) -> Rejection | None:
         known = Counter(each.source.strip() for each in isar.commands(self.text))
@@ -200,6 +218,7 @@ class IsabelleCursor:
             return Rejection(reason=str(error))
         return None
 
+    @answering
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         theorem, text = self._find(name), self.text
         try:
@@ -207,13 +226,9 @@ class IsabelleCursor:
         except screen.Refused as error:
             return Rejection(reason=str(error))
         proved = claims.proved(text[theorem.head.start : theorem.head.end], proof.body).rstrip()
-        edited = text[: theorem.head.start] + claims.lemmas(proof) + proved + text[theorem.end :]
-        checked = await IsabelleCursor(self._session, edited, self._folder / "edited").check(name)
+        finished = text[: theorem.head.start] + claims.lemmas(proof) + proved
+        checked = await self._check(finished, isar.declarations(finished)[-1])
         if not checked.passed:
             return Rejection(reason=checked.reason)
-        self.text = edited
+        self.text = finished + text[theorem.end :]
         return None
-
-
-async def _connected(client: Client) -> bool:
-    return "repl_step" in await client.tools() and bool(await client.call("repl_connect"))

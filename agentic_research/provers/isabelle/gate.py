@@ -1,6 +1,7 @@
-"""The gate. Only a whole theory counts: consolidated, free of errors, and with no oracle under the theorem."""
+"""The gate. Only a whole theory counts: consolidated, free of errors, with no oracle under the theorem."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Certificate, Claim, Proof, Rejection, Verification
@@ -28,7 +29,7 @@ def unsound(found: Report, start: int, theorems: int = 1) -> str | None:
 
 
 def _foreign(found: Report, start: int, end: int) -> str | None:
-    """An import may declare commands, which to the screen look like names. Isabelle's own split shows them."""
+    """An import may declare commands that look like names to the screen. Isabelle's split shows them."""
     for each in found.commands:
         if start <= each.start < end and each.keyword not in isar.STEPS | isar.THEOREMS | {""}:
             return f"`{each.keyword}` is not a command that is allowed here."
@@ -105,15 +106,25 @@ async def verify(session: Session, challenge: str, solution: str) -> Verificatio
     return Verification(accepted=not reason, reason=reason or "", theorems=theorems)
 
 
+def _spellings(declaration: isar.Declaration, text: str) -> list[list[str]]:
+    """As it is written, and with the name that a certificate gives a theorem which has none."""
+    named = isar.commands(declaration.statement(text)) if declaration.is_theorem else ()
+    return [each.spelling for each in (declaration.head, *named)]
+
+
 def _answers(challenge: str, solution: str) -> list[Proof]:
     """The solution's proof of each unfinished theorem. It must repeat the challenge, and add only lemmas."""
-    if set(isar.imports(solution)) - set(isar.imports(challenge) or ["Main", "Complex_Main"]):
+    allowed = {Path(name).name for name in isar.imports(challenge) or ("Main", "Complex_Main")}
+    if any(Path(name).name not in allowed for name in isar.imports(solution)):
         raise screen.Refused("The solution imports a theory that the challenge does not.")
     framing = isar.words("remarks") - {"ML_val", "ML_command"} | {"theory", "end"}
-    wanted, given = ([d for d in isar.declarations(t) if d.head.keyword not in framing] for t in (challenge, solution))
-    proofs, added = [], []
+    wanted, given = (
+        [d for d in isar.declarations(t) if d.head.keyword not in framing] for t in (challenge, solution)
+    )
+    proofs: list[Proof] = []
+    added: list[str] = []
     for each in given:
-        if wanted and each.head.spelling == wanted[0].head.spelling:
+        if wanted and each.head.spelling in _spellings(wanted[0], challenge):
             if (own := wanted.pop(0)).is_theorem and own.unfinished:
                 proofs.append(Proof(body=solution[each.head.end : each.end], lemmas="\n\n".join(added)))
                 added = []

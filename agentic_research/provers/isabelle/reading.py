@@ -1,6 +1,7 @@
 """Questions that prove nothing: library search, values, and the free checks of a statement."""
 
 import re
+from contextlib import suppress
 
 from agentic_research.models.errors import BadInput
 from agentic_research.models.findings import Audit, Doubt, LibraryEntry
@@ -27,7 +28,7 @@ async def look_up(session: Session, query: str, context: str, limit: int) -> lis
     header = isar.header(context)
     opening = context[: header.end] + "\n" if header else "theory Search imports Complex_Main begin\n"
     found: dict[str, str] = {}
-    try:
+    with suppress(BadInput, Failure):
         if not any(known.startswith(opening.rstrip()) for known in session.trusted):
             screen.text(opening, screen.DECLARING)
         async with session.lend("", 3 * _SECONDS) as scratch:
@@ -37,8 +38,7 @@ async def look_up(session: Session, query: str, context: str, limit: int) -> lis
                 found |= _ENTRY.findall(said.partition("theorem(s)")[2])
                 if len(found) >= limit:
                     break
-    except (BadInput, Failure):
-        pass
+
     return [LibraryEntry(name=name, type=stated.strip()) for name, stated in found.items()][:limit]
 
 
@@ -57,17 +57,14 @@ async def audit(session: Session, claim: Claim) -> Audit:
     frozen, doubts = claims.meaning(claim), []
     if frozen.premises:
         assumed = " and ".join(f'"{each}"' for each in frozen.premises)
-        text = f"lemma{claims.fixing(frozen.variables)}\n  assumes {assumed} shows False using assms by auto\n"
-        try:
+        text = (
+            f"lemma{claims.fixing(frozen.variables)}\n  assumes {assumed} shows False using assms by auto\n"
+        )
+        with suppress(Failure):
             if (await session.check(frozen.opening, text, 2)).flawless:
                 message = "The hypotheses contradict each other, so the statement says nothing."
                 doubts.append(Doubt(kind="contradictory_hypotheses", message=message))
-        except Failure:
-            pass
-    naturals = frozen.variables and set(frozen.variables.values()) == {"nat"}
-    if naturals and not re.search(r"\b(?:int|rat|real|of_nat)\b", frozen.rule) and re.search(r"(?<!-)-(?![->])", frozen.rule):
-        message = "Subtraction on `nat` stops at 0."
-        doubts.append(Doubt(kind="truncated_subtraction", message=message))
+
     return Audit(doubts=tuple(doubts), blind=_blind(frozen.opening + frozen.statement))
 
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from agentic_research.models.proof import Diagnostic
 from agentic_research.provers.isabelle import isar
 
-_SUBGOAL = re.compile(r"^ *\d+\. (.*?)(?=^ *\d+\. |^[a-z -]+:$|^\[timing\]|\n\n|\Z)", re.MULTILINE | re.DOTALL)
+_SUBGOAL = re.compile(
+    r"^ *\d+\. (.*?)(?=^ *\d+\. |^[a-z -]+:$|^\[timing\]|\n\n|\Z)", re.MULTILINE | re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,18 @@ def subgoals(state: str) -> list[str]:
 
 
 def variables(state: str) -> dict[str, str]:
-    """The free variables of a goal that was printed with `show_types`, with their types."""
-    listed = re.split(r"(?m)^ *variables:$", state)[1:]
-    rows = re.findall(r"(?m)^ *(\S.*?) :: (.+)$", "".join(listed).partition("type variables:")[0])
+    """The free variables of a goal that was printed with `show_sorts`, with their types."""
+    sorts = {x: sort for x, sort in _listed(state, "type variables").items() if sort != "type"}
+
+    def sorted_(found: re.Match[str]) -> str:
+        return f"{found[0]}::{sorts[found[0]]}" if found[0] in sorts else found[0]
+
+    return {x: re.sub(r"'\w+\b(?!::)", sorted_, kind) for x, kind in _listed(state, "variables").items()}
+
+
+def _listed(state: str, title: str) -> dict[str, str]:
+    section = re.search(rf"(?m)^ *{title}:((?:\n.* :: .*)*)", state)
+    rows = re.findall(r"(.+?) :: (.+)", section[1] if section else "")
     return {name.strip(): kind.strip() for names, kind in rows for name in names.split(",")}
 
 

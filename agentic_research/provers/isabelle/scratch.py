@@ -1,13 +1,12 @@
 """A theory of our own in the user's editor, where all checking is done."""
 
 import asyncio
-import os
 import re
 import secrets
 import time
 from bisect import bisect_left
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,12 @@ _UNIT = re.compile(rf"{isar.SYMBOL}|.", re.DOTALL)
 def _shape(text: str) -> str:
     """What stays the same when the editor turns symbols into characters."""
     return re.sub(rf"{isar.SYMBOL}|[^\x00-\x7f]", "?", text.rstrip())
+
+
+def shared_lines(one: str, other: str) -> int:
+    """How many whole lines two texts start with in common."""
+    pairs = zip(one.split("\n")[:-1], other.split("\n")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 class Scratch:
@@ -76,7 +81,7 @@ class Scratch:
         mark = f"(* {secrets.token_hex(8)} *)"
         wanted = f"{isar.closed(theory)}{mark}"
         held = await self._read()
-        same = os.path.commonprefix([self._sent, wanted]).count("\n") if held == self._buffer else 0
+        same = shared_lines(self._sent, wanted) if held == self._buffer else 0
         self._buffer = ""
         for _ in range(2):
             with suppress(Lost):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from agentic_research.models.errors import BadInput
 from agentic_research.provers.isabelle import isar
@@ -94,7 +95,7 @@ def _methods(tokens: Sequence[Token]) -> None:
         elif token.text in (",", ";", "|") or (token.text, method) == ("in", "use"):
             expected = all(combining)
         elif expected and token.kind == "cartouche" and method == "use":
-            _methods([Token("sign", "(", 0), *isar.tokens(token.content)])
+            text(f"by ({token.content})", frozenset({"by"}))
             expected = False
         elif expected and token.text not in ("+", "?"):
             if token.text not in _METHODS:
@@ -104,7 +105,7 @@ def _methods(tokens: Sequence[Token]) -> None:
 
 def _attributes(tokens: Sequence[Token]) -> None:
     depth = 0
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         depth += (before.text == "[") - (before.text == "]")
         named = before.text == "[" or (before.text == "," and depth > 0)
         if named and not (token.text in _ATTRIBUTES or token.text.isdigit() or token.text == "]"):

@@ -1,4 +1,4 @@
-"""The free searches: for a proof, by methods and Sledgehammer; for a counterexample, by Quickcheck and Nitpick."""
+"""The free searches: methods and Sledgehammer for a proof, Quickcheck and Nitpick for a counterexample."""
 
 import re
 import time
@@ -59,14 +59,20 @@ async def automate(session: Session, claim: Claim, seconds: float) -> Automation
     try:
         if proof := await _first(session, claim, _bodies(claim), end - seconds / 3):
             return Automation(proof=proof)
-        said = await attempts.explore(session, claim, "sledgehammer", "", max(0, end - time.monotonic()))
+        left = max(0, end - time.monotonic())
+        # The query takes no limit, and gives nothing until it ends. A local context takes no settings.
+        limits = f"sledgehammer_params [timeout = {max(1, min(25, int(left) - 2))}, max_proofs = 1]\n"
+        preface = "" if claims.meaning(claim).local else limits
+        said = await attempts.explore(session, claim, "sledgehammer", "", left, preface)
     except (BadInput, Failure) as error:
         return Automation(notes=(f"The standard methods found no proof. {error}",))
     proof = await _first(session, claim, _SUGGESTION.findall(said), time.monotonic() + _METHOD_SECONDS)
     return Automation(proof=proof, notes=() if proof else ("The standard methods and Sledgehammer failed.",))
 
 
-async def _disproof(session: Session, claim: Claim, witness: Mapping[str, str], seconds: float) -> Proof | None:
+async def _disproof(
+    session: Session, claim: Claim, witness: Mapping[str, str], seconds: float
+) -> Proof | None:
     """Evaluation by compiled code is an oracle, so the simplifier does it again."""
     values = " and ".join(f"{x} = {screen.term(value)}" for x, value in witness.items())
     instance = f"holds[rule_format, where {values}]" if values else "holds"
@@ -84,6 +90,7 @@ async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
     if claim.negated:
         return Refutation(tested="a denial is not tested")
     frozen, limit, tested = claims.meaning(claim), f"timeout = {max(1, min(10, int(seconds / 3)))}", []
+    end = time.monotonic() + seconds
     # As commands, because `explore` drops what they print. Types are those at which a claim is denied.
     tools = {"Quickcheck": f"{limit}, finite_types = false, default_type = int", "Nitpick": limit}
     for tool, options in tools.items():
@@ -98,7 +105,7 @@ async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
         if (place := said.find(f"{tool} found a counterexample")) >= 0:
             witness, proof = report.assignment(said[place:]), None
             with suppress(BadInput):
-                proof = await _disproof(session, claim, witness, max(seconds / 3, 4 * _METHOD_SECONDS))
+                proof = await _disproof(session, claim, witness, max(end - time.monotonic(), _METHOD_SECONDS))
             return Refutation(witness=witness, proof=proof, tested=f"by {tool}")
         searched = f"{tool} found no counterexample" in said
         tested.append(f"{tool}'s small cases" if searched else f"{tool} could not decide")

@@ -3,7 +3,6 @@
 import asyncio
 import fcntl
 import hashlib
-import os
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import wraps
@@ -14,7 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 from agentic_research.models.errors import Unavailable
 from agentic_research.provers.isabelle.client import Address, Client, Failure
 from agentic_research.provers.isabelle.report import Report
-from agentic_research.provers.isabelle.scratch import Scratch
+from agentic_research.provers.isabelle.scratch import Scratch, shared_lines
 
 LONG_SECONDS = 600.0
 """For the user's own text with its imports, and for the gate."""
@@ -119,7 +118,7 @@ class Session:
         if not self.idle:
             self.scratches.append(Scratch(Client(self.address), self._unused_path()))
             return self.scratches[-1]
-        scratch = max(self.idle, key=lambda each: len(os.path.commonprefix([each.text, opening])))
+        scratch = max(self.idle, key=lambda each: shared_lines(each.text, opening))
         self.idle.remove(scratch)
         return scratch
 

@@ -8,7 +8,16 @@ import re
 from dataclasses import dataclass, replace
 from importlib import resources
 
-from agentic_research.models.formula import COMPARISONS, RELATIONS, Domain, Formula, Node, Recurrence, apply, number
+from agentic_research.models.formula import (
+    COMPARISONS,
+    RELATIONS,
+    Domain,
+    Formula,
+    Node,
+    Recurrence,
+    apply,
+    number,
+)
 from agentic_research.provers.conditions import Facts, shifted
 from agentic_research.provers.isabelle import claims, isar
 
@@ -91,7 +100,10 @@ class _Writer:
         if node.op == "not":
             return f"¬ {_within(first, APPLICATION)}", 40
         if node.op not in CONNECTIVES:
-            return f"{'∀' if node.op == 'forall' else '∃'}{_name(node.name)}::{TYPES[node.domain]}. {first[0]}", 0
+            return (
+                f"{'∀' if node.op == 'forall' else '∃'}{_name(node.name)}::{TYPES[node.domain]}. {first[0]}",
+                0,
+            )
         after = self.given(node.args[0]) if node.op in ("and", "implies") else self
         second = after.proposition(node.args[1], guarded=guarded)
         return f"{_within(first, 40)} {CONNECTIVES[node.op]} {_within(second, 40)}", 0
@@ -111,8 +123,8 @@ class _Writer:
             case "divides", args:
                 divisor, multiple = self._whole(*args)
                 return _apart(divisor, "dvd", multiple, RELATION)
-        a, b, modulus = self._whole(*node.args)
-        return f"{_apart(a, 'mod', modulus)[0]} = {_apart(b, 'mod', modulus)[0]}", RELATION
+        *sides, modulus = self._whole(*node.args)
+        return " = ".join(_apart(side, "mod", modulus)[0] for side in sides), RELATION
 
     def _shown(self, node: Node, domain: Domain) -> Text:
         """An expression whose source decides its type."""
@@ -152,7 +164,7 @@ class _Writer:
             case "pow", (base, exponent) if self.facts.nonnegative(exponent):
                 return _apart(self.term(base, domain), "^", self._natural(exponent), 80)
             case "pow", (base, exponent):
-                return _apart(self.term(base, domain), "powi", *self._whole(exponent))
+                return _apart(self.term(base, domain), "powi", self._whole(exponent)[0])
             case "abs", (a,) if domain == NATURAL:
                 return self.term(a, domain)
             case (("abs" | "min" | "max" | "sqrt"), args):
@@ -161,7 +173,9 @@ class _Writer:
                 inner = replace(self, facts=self.facts.inside(node)).term(body, domain)[0]
                 # A last index below 0 must give no terms, and not the term at 0.
                 closed = self.facts.positive(first) or self.facts.nonnegative(last)
-                low, high = (_within(self._natural(n), ATOM) for n in (first, last if closed else shifted(last, 1)))
+                low, high = (
+                    _within(self._natural(n), ATOM) for n in (first, last if closed else shifted(last, 1))
+                )
                 indices = f"{_name(node.name)}::nat = {low}{'..' if closed else '..<'}{high}"
                 return f"({'∑' if node.op == 'sum' else '∏'}{indices}. {inner})", ATOM
         own = self.facts.domain(node)
@@ -178,9 +192,10 @@ class _Writer:
             case "variable", _:
                 return _name(node.name), ATOM
             case "mod", (_, divisor):
-                a, b = self._whole(*node.args)
+                top, bottom = self._whole(*node.args)
                 # HOL's remainder has the sign of the divisor; ours is never negative.
-                return _apart(a, "mod", b if domain == NATURAL or self.facts.nonnegative(divisor) else _call("abs", b))
+                evident = domain == NATURAL or self.facts.nonnegative(divisor)
+                return _apart(top, "mod", bottom if evident else _call("abs", bottom))
             case "floor", (Node("div", (a, b)),) if max(map(self.facts.domain, (a, b))) <= INTEGER:
                 return _apart(self.term(a, domain), "div", self.term(b, domain))
             case "floor", (a,):

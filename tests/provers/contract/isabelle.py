@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+from tests.provers.isabelle.live import SETTINGS
 from tests.provers.isabelle.script import Script
 from tests.provers.isabelle.stand_in import StandIn, connected
-from tests.provers.isabelle.live import SETTINGS
 
 
 @asynccontextmanager
@@ -30,7 +30,9 @@ def script():
     )
 
 
-DEFINITIONS = 'fun double :: "nat \\<Rightarrow> nat" where\n  "double 0 = 0"\n| "double (Suc n) = double n + 2"\n\n'
+DEFINITIONS = (
+    'fun double :: "nat \\<Rightarrow> nat" where\n  "double 0 = 0"\n| "double (Suc n) = double n + 2"\n\n'
+)
 TRUE = DEFINITIONS + 'lemma double_eq: "double n = 2 * n"'
 PROOF = "by (induction n) auto"
 WRONG = 'proof -\n  have step: "double n = n + n" by fail\n  show ?thesis using step by simp\nqed'

@@ -7,9 +7,20 @@ It shares no code with the product, so that it does not repeat the product's rea
 import re
 from dataclasses import dataclass, field
 
-THEOREMS = {"lemma", "theorem", "corollary"}
+THEOREMS = {"lemma", "theorem", "function"}
 CLOSERS = {"by", "done", "qed", "sorry", "\\<proof>"}
-DECLARATIONS = {"theory", "end", "context", "locale", "fun", "definition", "datatype", "axiomatization", "ML"}
+DECLARATIONS = {
+    "theory",
+    "end",
+    "context",
+    "locale",
+    "fun",
+    "definition",
+    "datatype",
+    "axiomatization",
+    "ML",
+    "sledgehammer_params",
+}
 STEPS = {"proof", "apply", "using", "unfolding", "supply", "have", "show", "then", "case", "next", "oops"}
 REMARKS = {"thm", "thm_oracles", "print_state", "value", "term", "quickcheck", "nitpick", "welcome", "text"}
 PIECE = re.compile(r'"[^"]*"|‹[^›]*›|\(\*.*?\*\)|\\<proof>|[\w.\']+|\S', re.DOTALL)
@@ -103,7 +114,7 @@ class Run:
             raise Failed(f'Bad context for command "{keyword}"')
         if keyword == "theory" and source.split()[1] != self.name:
             raise Failed(f'Bad theory name "{source.split()[1]}" for file "{self.name}.thy"')
-        if keyword == "theory" and (absent := re.search(r'(?<![\w/])(Absent|Beside)\b', source)):
+        if keyword == "theory" and (absent := re.search(r"(?<![\w/])(Absent|Beside)\b", source)):
             raise Failed(f'Bad theory import "Draft.{absent[1]}"')
         self.blocks += source.endswith("begin") - (keyword == "end")
         self.facts |= {name: set() for name in re.findall(r"(\w+): ", source)}
@@ -112,7 +123,9 @@ class Run:
         if not self.goals:
             raise Failed(f'Bad context for command "{keyword}"')
         self.proof += f" {source}"
-        cited = [word for word in re.findall(r"[\w']+", source) if re.fullmatch(self.script.private, word)]
+        cited = [
+            word for word in re.findall(r"[\w']+", self.proof) if re.fullmatch(self.script.private, word)
+        ]
         self.used = self.used.union(*(self.facts.get(name, ()) for name in cited))
         goal = self.goals[-1]
         if keyword in ("have", "show"):
@@ -127,12 +140,16 @@ class Run:
             state, absent = self.state(), [name for name in cited if name not in self.facts]
             self.goals.pop()
             fails = keyword in ("by", "done") and (absent or not self.closes(goal, source, cited))
-            self.used |= {"skip_proof"} if keyword in ("sorry", "\\<proof>") else {"failed"} if fails else set()
+            self.used |= (
+                {"skip_proof"} if keyword in ("sorry", "\\<proof>") else {"failed"} if fails else set()
+            )
             self.used |= {"Code_Generator.holds_by_evaluation"} if source == "by eval" else set()
             if not self.goals:
                 self.facts[self.fact] = self.used
             if fails:
-                raise Failed(f'Undefined fact: "{absent[0]}"' if absent else f"Failed to finish proof:\n{state}")
+                raise Failed(
+                    f'Undefined fact: "{absent[0]}"' if absent else f"Failed to finish proof:\n{state}"
+                )
 
     def witness(self, goal):
         return next((values for part, values in self.script.false.items() if part in goal), None)
@@ -143,7 +160,7 @@ class Run:
         if "assumes holds" in self.stated:
             values = self.witness(self.stated)
             return values is not None and all(f'{x} = "{v}"' in self.proof for x, v in values.items())
-        if any(self.facts[name] for name in cited) or "rule not_" in source or source == "by eval":
+        if "bad" in cited or "rule not_" in source or source == "by eval":
             return True
         if goal == "False":
             return "n < 0" in self.stated
@@ -162,7 +179,9 @@ class Run:
         if keyword in ("thm", "thm_oracles") and name not in self.facts:
             raise Failed(f'Undefined fact: "{name}"')
         if keyword == "thm":
-            return [re.sub(r"\b(n|m|xs)\b", r"?\1", re.findall(r'"([^"]*)"', self.stated + '""')[0] or "False")]
+            return [
+                re.sub(r"\b(n|m|xs)\b", r"?\1", re.findall(r'"([^"]*)"', self.stated + '""')[0] or "False")
+            ]
         if keyword == "thm_oracles":
             if "failed" in self.facts[name]:
                 raise Failed("Malformed proofs")
@@ -178,5 +197,8 @@ class Run:
             if (values := self.witness(self.goals[-1])) is None:
                 return [f"{keyword.title()} found no counterexample."]
             rows = [f"{x} = {value}" for x, value in values.items()]
-            return ["Testing...", "\n".join([getattr(self.script, keyword), *rows, "Evaluated terms:", "k = 7"])]
+            return [
+                "Testing...",
+                "\n".join([getattr(self.script, keyword), *rows, "Evaluated terms:", "k = 7"]),
+            ]
         return ["Welcome to Isabelle/HOL (stand-in)"] if keyword == "welcome" else []

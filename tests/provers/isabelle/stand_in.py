@@ -18,7 +18,15 @@ from agentic_research.provers.registry import open_prover
 from tests.provers.isabelle.script import Failed, Run, Script
 
 TOKEN = "stand-in-token-5f1c"
-SYMBOLS = {"open": "‹", "close": "›", "And": "⋀", "Longrightarrow": "⟹", "Rightarrow": "⇒", "le": "≤", "ge": "≥"}
+SYMBOLS = {
+    "open": "‹",
+    "close": "›",
+    "And": "⋀",
+    "Longrightarrow": "⟹",
+    "Rightarrow": "⇒",
+    "le": "≤",
+    "ge": "≥",
+}
 SYMBOLS |= {"forall": "∀", "and": "∧", "A": "𝒜"}
 TOOLS = ["open_file", "read_file", "write_file", "get_diagnostics", "get_command_info", "explore"]
 REPL_TOOLS = ["repl_connect", "repl_init_from_source", "repl_timeout", "repl_step", "repl_remove"]
@@ -94,9 +102,14 @@ class StandIn:
             if request["method"] == "tools/list":
                 reply = {"result": {"tools": [{"name": name} for name in ("authenticate", *self.tools)]}}
             elif tool == "authenticate" and arguments["token"] == TOKEN:
-                known, reply = True, {"result": {"content": [{"type": "text", "text": "Authenticated successfully"}]}}
+                known, reply = (
+                    True,
+                    {"result": {"content": [{"type": "text", "text": "Authenticated successfully"}]}},
+                )
             elif not known:
-                reply = {"error": {"code": -32600, "message": "Not authenticated — call 'authenticate' first"}}
+                reply = {
+                    "error": {"code": -32600, "message": "Not authenticated — call 'authenticate' first"}
+                }
             elif tool not in self.tools:
                 reply = {"error": {"code": -32601, "message": f"Unknown tool: {tool}"}}
             else:
@@ -105,7 +118,10 @@ class StandIn:
                 reply = {"result": self._result(tool, arguments)}
                 if self._dropped("after", tool):
                     return
-            out.write(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}, ensure_ascii=False).encode() + b"\n")
+            out.write(
+                json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}, ensure_ascii=False).encode()
+                + b"\n"
+            )
 
     def _dropped(self, *when):
         self.drop[when] -= 1
@@ -191,9 +207,17 @@ class StandIn:
             "errors": len(failed),
             "warnings": 0,
             "fully_processed": not waiting,  # And so true of a file that is not yet parsed.
-            "consolidated": bool(self.consolidates and commands and buffer.run.ended and buffer.waits > 2 * self.lag),
+            "consolidated": bool(
+                self.consolidates and commands and buffer.run.ended and buffer.waits > 2 * self.lag
+            ),
         }
-        return {"scope": scope, "path": path, "count": len(listed), "diagnostics": listed, "file_summary": summary}
+        return {
+            "scope": scope,
+            "path": path,
+            "count": len(listed),
+            "diagnostics": listed,
+            "file_summary": summary,
+        }
 
     def get_command_info(self, path, mode, start_line, end_line, include_results=False):
         assert (mode, end_line) == ("line", -1)
@@ -207,7 +231,11 @@ class StandIn:
                     "text_end_offset": units(buffer.parsed[: each.start] + each.source),
                 },
                 "status": {"status_summary": self._status(buffer, each), "timing_seconds": 0},
-                **({"results_text": each.results if buffer.waits > self.lag else []} if include_results else {}),
+                **(
+                    {"results_text": each.results if buffer.waits > self.lag else []}
+                    if include_results
+                    else {}
+                ),
             }
             for each in commands
             if buffer.parsed.count("\n", 0, each.start + len(each.source)) + 1 >= start_line
@@ -222,21 +250,37 @@ class StandIn:
 
     def _continued(self, path, before, text):
         run = Run(f"{before}\n{decoded(text)}", Path(path).stem, self.script)
-        if error := next((each.error for each in run.commands if each.error and each.start > len(before)), ""):
+        if error := next(
+            (each.error for each in run.commands if each.error and each.start > len(before)), ""
+        ):
             raise Failed(error)
         return run
 
     def explore(self, query, command_selection, path, offset, arguments="", max_results=20):
         assert command_selection == "file_offset"
         before = self._after(path, offset)
-        payload = {"success": True, "timed_out": False, "results": "No results", "message": "Query completed successfully"}
+        payload = {
+            "success": True,
+            "timed_out": False,
+            "results": "No results",
+            "message": "Query completed successfully",
+        }
         if query == "sledgehammer":
-            return payload | {"results": "Sledgehammer completed but found no successful proof attempts"} | self.sledgehammer
+            return (
+                payload
+                | {"results": "Sledgehammer completed but found no successful proof attempts"}
+                | self.sledgehammer
+            )
         if query == "find_theorems":
             entry = "found 1 theorem(s):\nList.length_append: length (?xs @ ?ys) = length ?xs + length ?ys"
-            return payload | {"results": f"find_theorems\n{arguments}\n\n{entry if 'length' in arguments else 'found nothing'}"}
+            return payload | {
+                "results": f"find_theorems\n{arguments}\n\n{entry if 'length' in arguments else 'found nothing'}"
+            }
         if not (self.has_explorer and "Isar_Explore" in before):
-            return payload | {"success": False, "message": "Query completed with errors. Import Isar_Explore.thy"}
+            return payload | {
+                "success": False,
+                "message": "Query completed with errors. Import Isar_Explore.thy",
+            }
         try:
             run = self._continued(path, before, f"using [[quick_and_dirty]]\n{arguments}")
         except Failed as failure:
