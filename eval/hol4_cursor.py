@@ -9,6 +9,7 @@ The peer's own start-up is left out of its times, and our heap cache is filled b
 import argparse
 import asyncio
 import json
+import math
 import os
 import re
 import tempfile
@@ -106,8 +107,12 @@ class Peer:
 
 
 async def timed(work):
+    """A time counts only if goals came of it."""
     start = time.monotonic()
-    await work
+    answer = await work
+    if isinstance(answer, str) and "=== Goal" not in answer:
+        print("  no goals:", answer[:200].replace("\n", " "))
+        return math.nan
     return round(time.monotonic() - start, 3)
 
 
@@ -137,6 +142,11 @@ async def measure(tool, script, count):
         lines[theorem] = "val inserted = 1;\n" + lines[theorem]
         path.write_text("\n".join(lines))
         row["after an earlier declaration is added"] = await timed(tool.goals(first + 3))
+        lines[early - 1] += " ALL_TAC >>"
+        path.write_text("\n".join(lines))
+        row["visiting an edit and coming back"] = round(
+            await timed(tool.goals(early + 2)) + await timed(tool.goals(first + 3)), 3
+        )
         if count:
             path.write_text(text)
             start = time.monotonic()

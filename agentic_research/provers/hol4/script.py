@@ -108,7 +108,9 @@ class Declaration:
         """The step for trusted text, with any proof left out. It does not change when the proof is edited."""
         if not self.skippable:
             return self.step(trusted=True)
-        return call("Script.declare", True, self.with_body(f" Agentic.Script.unchecked {number} "))
+        assert self.tactic
+        heading = self.text[: self.tactic[0]].rstrip()
+        return call("Script.declare", True, f"{heading} Agentic.Script.unchecked {number}\nQED")
 
 
 @dataclass(frozen=True)
