@@ -146,3 +146,12 @@ async def test_the_prover_may_use_tools_before_it_writes(lean, server):
     assert wanted(await perform(lean, "prove", f"def step (n : Nat) := n + 2\n{shift(1)}", agreeable(server)))
     _, informed = asked(server, "Draft")
     assert "n + m = m + n" in informed and '["42"]' in informed and "This call failed" in informed
+
+
+async def test_a_witness_that_the_kernel_cannot_confirm_leads_to_a_disproof(lean, server):
+    claim = "theorem t (n : Nat) (h : n % 1000003 = 987654) : ¬ ∀ k < n, k * k < n * n"
+    disproof = "fun t => t 987654 rfl fun _ h => Nat.mul_lt_mul'' h h"
+    server.on("NEGATION", schema="Draft", reply={"body": disproof})
+    server.on(schema="Draft", reply={"body": "", "witness": [{"variable": "n", "value": "987654"}]})
+    [outcome] = (await perform(lean, "prove", claim, agreeable(server))).results
+    assert (outcome.verdict, outcome.witness) == ("disproved", {"n": "987654"})
