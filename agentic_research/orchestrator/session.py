@@ -86,10 +86,11 @@ class Session:
         driver, request = self.driver, self.driver.bench.run.request
         info = await driver.bench.prover.describe()
         self.prover = f"{info.name[:1].upper()}{info.name[1:]} {info.version}"
-        if request.command == "prove" and request.path:
+        if request.command in ("prove", "check") and request.path:
             self.file = SourceFile(driver, cursor(driver.bench))
             self.roots = await self.file.unfinished()
             if self.roots:
+                self.notes = await self.file.faults()
                 await self.file.prove(self.roots)
                 return
         root, self.notes = await intake(driver.bench)

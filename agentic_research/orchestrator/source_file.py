@@ -1,4 +1,4 @@
-"""`prove` on a file: each unfinished theorem in turn, with its proof put in place."""
+"""`prove` or `check` on a file: each unfinished theorem in turn. `prove` puts its proof in place."""
 
 from dataclasses import dataclass
 
@@ -30,6 +30,12 @@ class SourceFile:
             for place, name in enumerate(names)
         ]
 
+    async def faults(self) -> list[str]:
+        """Say what is wrong with the file apart from its placeholders."""
+        errors = [each for each in await self.cursor.diagnostics() if each.severity == "error"]
+        more = [f"It has {len(errors) - 3} more errors."] if len(errors) > 3 else []
+        return [f"In the file, {error}" for error in errors[:3]] + more
+
     async def prove(self, threads: list[Thread]) -> None:
         """Prove the theorems in order, so that each may use those before it."""
         names = {thread.key: thread.conjecture.statement for thread in threads}
@@ -51,9 +57,10 @@ class SourceFile:
             return
         thread.conjecture = Conjecture(statement=claim.statement.strip(), claim=claim)
         whole = sketch is None or [gap.claim for gap in sketch.gaps] == [claim]
-        thread.sketch = None if whole else sketch
+        proving = bench.run.request.command == "prove"
+        thread.sketch = sketch if proving and not whole else None
         await self.driver.advance(thread)
-        proof = None if thread.finding.assumes else thread.finding.proof
+        proof = None if thread.finding.assumes or not proving else thread.finding.proof
         if proof:
             bench.clock.progressed()
         if proof and sketch and whole:

@@ -1,57 +1,27 @@
 """A cursor over a Lean file."""
 
-import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from agentic_research.models.errors import BadInput, Unavailable
-from agentic_research.models.proof import Claim, Diagnostic, Proof, Rejection
+from agentic_research.models.proof import Claim, Diagnostic, Gap, Proof, Rejection
 from agentic_research.models.prover import Checked, OutlineEntry, Step
-from agentic_research.provers.lean import claims, mathlib, prelude, splicing
+from agentic_research.provers.lean import claims, filling, mathlib, prelude, sketches, splicing
 from agentic_research.provers.lean.gate import Gate
-from agentic_research.provers.lean.lemmas import declared_in, names_in
+from agentic_research.provers.lean.reading import NEXT_DECLARATION, Reading, as_far_as, is_error
 from agentic_research.provers.lean.session import Session, milliseconds
 from agentic_research.provers.lean.text import Header, Text, clean, without_comments
 from agentic_research.provers.lean.worker import Crash, Failure
 
-Entry = dict[str, Any]
-
-_NEXT_DECLARATION = re.compile(r"(?m)^(?:@\[|(?:theorem|lemma|def|example|instance|end)\b)")
 _TRACED = "set_option trace.Meta.Tactic.simp.rewrite true in simp?"
 _TRACE_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A source as the worker read it."""
-
-    source: str
-    text: Text
-    entries: list[Entry]
-    notes: list[dict[str, Any]]
-
-    def entry(self, name: str) -> Entry:
-        exact = [entry for entry in self.entries if entry["name"] == name]
-        found = exact or [entry for entry in self.entries if entry["name"].endswith(f".{name}")]
-        if len(found) != 1:
-            theorems = [entry["name"] for entry in found or self.entries if entry["kind"] in claims.THEOREMS]
-            raise BadInput(
-                f"No one theorem is named `{name}`. The file has: {', '.join(theorems[:30]) or 'none'}."
-            )
-        return found[0]
-
-    def span(self, entry: Entry, start: str = "start") -> tuple[int, int]:
-        return self.text.original_offset(entry[start]), self.text.original_offset(entry["stop"])
-
-    def body(self, entry: Entry) -> tuple[int, int]:
-        """Where a theorem's proof is, after the `:=`."""
-        start, end = self.span(entry, "value")
-        joint = re.match(r"(?::=\s*)?", self.source[start:end])
-        assert joint
-        return start + joint.end(), end
+_NEEDS_PRELUDE = (
+    "This file uses names from Mathlib, such as ℕ or Nat.Prime, without importing it, so plain Lean "
+    "rejects it. The certificates define those names themselves."
+)
 
 
 class LeanCursor:
@@ -95,31 +65,37 @@ class LeanCursor:
 
     async def outline(self) -> list[OutlineEntry]:
         reading = await self._read(clean(self.text))
-        text = reading.text
-        errors = [text.diagnostic(note) for note in reading.notes if _is_error(note)]
-        lines = [
-            (entry, text.original_line(entry["start"]["line"]), text.original_line(entry["stop"]["line"]))
-            for entry in reading.entries
-            if text.offset(entry["start"]) >= sum(text.added)
-        ]
-        return [
-            OutlineEntry(
-                name=entry["name"],
-                kind=entry["kind"],
-                line=first,
-                end_line=last,
-                unfinished=entry["unfinished"],
-                errors=tuple(error for error in errors if first <= error.line <= last),
+        text, found = reading.text, []
+        errors = list(map(text.diagnostic, reading.errors))
+        for entry in (each for each in reading.entries if text.offset(each["start"]) >= sum(text.added)):
+            first, last = (text.original_line(entry[edge]["line"]) for edge in ("start", "stop"))
+            obligations = reading.obligations(entry)
+            found.append(
+                OutlineEntry(
+                    name=entry["name"],
+                    kind=entry["kind"],
+                    line=first,
+                    end_line=last,
+                    unfinished=entry["unfinished"] and not obligations,
+                    errors=tuple(error for error in errors if first <= error.line <= last),
+                )
             )
-            for entry, first, last in lines
-        ]
+            for name, (start, _) in obligations.items():
+                line = reading.source.count("\n", 0, start) + 1
+                found.append(OutlineEntry(name=name, kind="sorry", line=line, end_line=line, unfinished=True))
+        return found
 
     def imports(self) -> list[str]:
         return list(Header.of(clean(self.text)).modules)
 
     async def diagnostics(self) -> list[Diagnostic]:
         reading = await self._read(clean(self.text))
-        return list(map(reading.text.diagnostic, reading.notes))
+        said = list(map(reading.text.diagnostic, reading.notes))
+        if self._path and prelude.needed(
+            (reading.source,), (await self._session.imports(reading.source)).taken
+        ):
+            said.append(Diagnostic(severity="error", message=_NEEDS_PRELUDE))
+        return said
 
     async def _at(self, request: str, line: int, column: int, **fields: object) -> Any:
         source = clean(self.text)
@@ -129,7 +105,7 @@ class LeanCursor:
         text = await self._text(source)
         position = {"line": text.line_of_original(line), "column": min(column, len(lines[line - 1]))}
         # What follows the declaration at the position has no bearing on it.
-        following = _NEXT_DECLARATION.search(without_comments(text.source), text.offset(position) + 1)
+        following = NEXT_DECLARATION.search(without_comments(text.source), text.offset(position) + 1)
         return await self._ask(
             request, text.until(following.start()) if following else text, position=position, **fields
         )
@@ -151,9 +127,7 @@ class LeanCursor:
         return [
             Step(
                 tactic=tactic,
-                succeeded=(
-                    worked := answer["goals"] is not None and not any(map(_is_error, answer["notes"]))
-                ),
+                succeeded=(worked := answer["goals"] is not None and not any(map(is_error, answer["notes"]))),
                 goals=tuple(answer["goals"] or ()),
                 messages=tuple(note["message"] for note in answer["notes"])
                 or (() if worked else ("timed out",)),
@@ -164,29 +138,43 @@ class LeanCursor:
     async def type_of(self, line: int, term: str) -> str:
         source = clean(self.text)
         offset = len("\n".join(source.split("\n")[:line]))
-        following = _NEXT_DECLARATION.search(without_comments(source), offset)
+        following = NEXT_DECLARATION.search(without_comments(source), offset)
         before = without_comments(source)[: following.start() if following else None].rstrip()
         text = await self._text(source[: len(before)] + "\n", term)
         asked = text.then(f"#check {clean(term)}\n", trusted=False)
         notes = (await self._ask("outline", asked))["notes"]
         notes = [note for note in notes if asked.offset(note["start"]) >= len(text.source)]
-        if errors := [note["message"] for note in notes if _is_error(note)]:
+        if errors := [note["message"] for note in notes if is_error(note)]:
             raise BadInput("\n".join(errors))
         return "\n".join(note["message"] for note in notes)
 
+    async def _obligation(self, name: str) -> Gap | None:
+        """The goal of a `sorry` in a definition, with its place in the file."""
+        owner, marked, _ = name.rpartition(".sorry_")
+        if not marked:
+            return None
+        reading = await self._read(clean(self.text))
+        entry = reading.entry(owner)
+        (start, end), place = reading.span(entry), reading.obligations(entry).get(name)
+        text = await self._text(reading.source[:end] + "\n")
+        for placeholder in (await self._ask("gaps", text))["placeholders"]:
+            if (
+                tuple(map(text.original_offset, placeholder["range"])) == place
+                and len(placeholder["goals"]) == 1
+            ):
+                lead = reading.source[start : text.original_offset(entry["declaration"])]
+                self._session.vouch_for(context := reading.sound_up_to(entry, start))
+                heading = f"{context}{lead}theorem {'_'.join(name.split('.')[-2:])}"
+                return await sketches.gap(self._session, heading, placeholder, 0, place)
+        raise BadInput(f"`{name}` does not stand for one goal in a declaration free of errors.")
+
     async def theorem(self, name: str) -> tuple[Claim, Proof]:
-        source = _as_far_as(clean(self.text), name)
+        if gap := await self._obligation(name):
+            return gap.claim, Proof(body="sorry")
+        source = as_far_as(clean(self.text), name)
         reading = await self._read(source)
         entry = reading.entry(name)
-        start = reading.span(entry)[0]
-        # Earlier theorems that are open or broken are left out if it can be done: no proof may lean on them.
-        faults = [reading.text.original_offset(n["start"]) for n in reading.notes if _is_fault(n)]
-        earlier = [reading.span(e) for e in reading.entries if e["kind"] in claims.THEOREMS]
-        unsound = [(a, b) for a, b in earlier if b <= start and any(a <= fault < b for fault in faults)]
-        shorter = source[: reading.span(entry)[1]] + "\n"
-        for a, b in reversed(unsound):
-            if names_in(shorter[b:]).isdisjoint(declared_in(source[a:b])):
-                shorter = shorter[:a] + shorter[b:].lstrip("\n")
+        shorter = reading.sound_up_to(entry, reading.span(entry)[1]) + "\n"
         cut = await self._read(shorter)
         last = {**cut.entries[-1], "name": entry["name"]}
         try:
@@ -200,13 +188,13 @@ class LeanCursor:
 
     async def check(self, name: str) -> Checked:
         began = time.monotonic()
-        reading = await self._read(_as_far_as(clean(self.text), name))
+        reading = await self._read(as_far_as(clean(self.text), name))
         entry = reading.entry(name)
         start, end = reading.span(entry)
         own = [
             n
             for n in reading.notes
-            if _is_error(n) and start <= reading.text.original_offset(n["start"]) < end
+            if is_error(n) and start <= reading.text.original_offset(n["start"]) < end
         ]
         reason = reading.text.complaint(own)
         if not reason and isinstance(
@@ -244,19 +232,21 @@ class LeanCursor:
 
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         source = clean(self.text)
-        reading = await self._read(_as_far_as(source, name))
-        entry = reading.entry(name)
-        start, end = reading.body(entry)
-        if (
-            body := splicing.only_in_placeholders(source[start:end], proof, entry["start"]["column"])
-        ) is None:
-            return Rejection(reason="the proof changes more than the theorem's `sorry`s")
-        claim, _ = await self.theorem(name)
-        if isinstance(verdict := await self._gate.certify(claim, Proof(body=body)), Rejection):
+        reading = await self._read(as_far_as(source, name))
+        if gap := await self._obligation(name):
+            claim, offered, start, end = gap.claim, proof, gap.start, gap.end
+            body = filling.fitted(source, [gap], [splicing.inlined(proof).body])
+        else:
+            start, end = reading.body(entry := reading.entry(name))
+            placed = splicing.only_in_placeholders(source[start:end], proof, entry["start"]["column"])
+            if placed is None:
+                return Rejection(reason="the proof changes more than the theorem's `sorry`s")
+            (claim, _), offered, body = await self.theorem(name), Proof(body=placed), placed
+        if isinstance(verdict := await self._gate.certify(claim, offered), Rejection):
             return Rejection(reason=f"the proof does not check inside the theorem alone: {verdict.reason}")
         edited = source[:start] + body + source[end:]
-        after = await self._read(_as_far_as(edited, name))
-        if _errors(after) > _errors(reading):
+        after = await self._read(as_far_as(edited, name))
+        if len(after.errors) > len(reading.errors):
             return Rejection(
                 reason=f"the proof does not check in the file: {after.text.complaint(after.notes)}"
             )
@@ -264,23 +254,3 @@ class LeanCursor:
             return Rejection(reason="the proof needs definitions that only its certificate has")
         self.text = edited
         return None
-
-
-def _as_far_as(source: str, name: str) -> str:
-    """The source without what surely comes after a theorem, which would only cost time to elaborate."""
-    code, last = without_comments(source), name.rpartition(".")[2]
-    places = list(re.finditer(rf"(?:theorem|lemma)\s+(?:\S*\.)?{re.escape(last)}(?![\w'])", code))
-    following = _NEXT_DECLARATION.search(code, places[-1].end()) if places else None
-    return source[: len(code[: following.start()].rstrip())] + "\n" if following else source
-
-
-def _is_error(note: dict[str, Any]) -> bool:
-    return bool(note["severity"] == "error")
-
-
-def _is_fault(note: dict[str, Any]) -> bool:
-    return _is_error(note) or note["tag"] == "sorry"
-
-
-def _errors(reading: Reading) -> int:
-    return sum(map(_is_error, reading.notes))

@@ -45,10 +45,14 @@ def _filled(claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Pro
     for (start, end), group in itertools.groupby(pairs, key=lambda pair: (pair[0].start, pair[0].end)):
         gaps, fillings = zip(*group, strict=True)
         if not all(map(splicing.is_placeholder, fillings)):
-            script = _one_of([_script(gap, filling) for gap, filling in zip(gaps, fillings, strict=True)])
-            term = json.loads(gaps[0].binding)["term"]
-            body = body[:start] + splicing.fitted(body, start, end, script, term=term) + body[end:]
+            body = body[:start] + fitted(body, gaps, fillings) + body[end:]
     return Proof(body=body, lemmas=f"{own}\n\n{lemmas.strip()}".strip())
+
+
+def fitted(text: str, gaps: Sequence[Gap], bodies: Sequence[str]) -> str:
+    """What takes the place of the one placeholder in `text` that these gaps share."""
+    script = _one_of([_script(gap, body) for gap, body in zip(gaps, bodies, strict=True)])
+    return splicing.fitted(text, gaps[0].start, gaps[0].end, script, term=json.loads(gaps[0].binding)["term"])
 
 
 def _script(gap: Gap, body: str) -> str:

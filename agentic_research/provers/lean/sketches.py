@@ -119,10 +119,16 @@ async def _gaps(
     gaps: list[Gap] = []
     for placeholder in placeholders:
         start, end = (text.offset(position) - origin for position in placeholder["range"])
-        for goal in placeholder["goals"]:
-            name = " ".join([f"{stem}_step{len(gaps) + 1}", *goal["binders"]])
-            statement = f"{claims.thaw(claim.frozen).lead}theorem {name} : {goal['conclusion']}"
-            binding = {"term": placeholder["term"], "hidden": goal["hidden"], "arguments": goal["arguments"]}
-            step = await claims.elaborate(session, context + statement, trusted=False)
-            gaps.append(Gap(claim=step, start=start, end=end, binding=json.dumps(binding)))
+        for index in range(len(placeholder["goals"])):
+            heading = f"{context}{claims.thaw(claim.frozen).lead}theorem {stem}_step{len(gaps) + 1}"
+            gaps.append(await gap(session, heading, placeholder, index, (start, end)))
     return tuple(gaps)
+
+
+async def gap(session: Session, heading: str, placeholder: dict[str, Any], index: int, place: Span) -> Gap:
+    """State one goal of a placeholder, after a `heading` that ends in the new theorem's name."""
+    goal = placeholder["goals"][index]
+    source = " ".join([heading, *goal["binders"], ":", goal["conclusion"]])
+    binding = {"term": placeholder["term"], "hidden": goal["hidden"], "arguments": goal["arguments"]}
+    claim = await claims.elaborate(session, source, trusted=False)
+    return Gap(claim=claim, start=place[0], end=place[1], binding=json.dumps(binding))

@@ -129,3 +129,19 @@ async def test_types_traces_imports_and_the_users_own_commands(lean):
     assert await lean.run("#eval six * 7", "notes") == "42"
     await lean.restart("notes")
     assert "six" in await lean.run("#eval six", "notes")
+
+
+async def test_the_obligations_of_definitions_are_filled_too(lean):
+    text = "def first (n : Nat) : Fin (n + 1) × Fin (n + 2) :=\n  (⟨0, sorry⟩, ⟨1, by sorry⟩)\n"
+    cursor = lean.cursor(text)
+    names = [entry.name for entry in await cursor.outline() if entry.unfinished]
+    assert (await cursor.theorem(names[0]))[0].proposition == "∀ (n : Nat), 0 < n + 1"
+    assert [await cursor.complete(name, Proof(body="by omega")) for name in names] == [None, None]
+    assert cursor.text == text.replace("by sorry", "by (omega)").replace("sorry", "(by omega)")
+    with pytest.raises(BadInput, match="not a proposition"):
+        await lean.cursor("def answer : Nat := sorry").theorem("answer.sorry_1")
+
+
+async def test_a_step_may_not_cite_the_theorem_that_it_is_in(lean):
+    [step] = await lean.cursor("theorem wrong (n : Nat) : n < 0 := by\n  sorry").steps(2, 2, ["exact wrong n"], 30)
+    assert not step.succeeded

@@ -84,7 +84,11 @@ private def runOn (context : ContextInfo) (goals : List MVarId) (tactic : Syntax
   withTheReader Core.Context ({ · with openDecls := context.openDecls, options := context.options }) do
     let run := Tactic.setGoals goals *> Tactic.withoutRecover (Tactic.evalTactic tactic)
     let left ← try Term.withoutErrToSorry (Tactic.run goals.head! run) finally addTraceAsMessages
-    if ← goals.anyM fun goal => Expr.hasSorry <$> instantiateMVars (.mvar goal) then throwError "this uses `sorry`"
+    for goal in goals do
+      let (proof, locals) := (← instantiateMVars (.mvar goal), (← goal.getDecl).lctx)
+      if proof.hasSorry then throwError "this uses `sorry`"
+      if proof.hasAnyFVar (locals.find? · |>.any (·.isAuxDecl)) || context.parentDecl?.any proof.getUsedConstants.contains then
+        throwError "this uses the theorem that is being proved"
     shown left
 
 /-- Try each of `tactics` on the goals at `position`. They are screened unless they are `ours`. -/
@@ -126,7 +130,7 @@ def gaps : Handler := fun shop job => do
   let (map, step) := (document.input.fileMap, document.last)
   let blocks := collect (·.isOfKind ``Parser.Tactic.tacticSeq1Indented) step.stx |>.map fun block =>
     block[0].getSepArgs.map (rangeOf map)
-  let placeholders ← (if document.sound then collect isSorry step.stx else #[]).mapM fun stx =>
+  let placeholders ← (if step.notes.all (·.severity != .error) then collect isSorry step.stx else #[]).mapM fun stx =>
     return Json.mkObj [("range", rangeOf map stx), ("term", stx.isOfKind ``Parser.Term.sorry),
       ("goals", toJson (← goalsClosedBy step stx))]
   return .mkObj [("notes", toJson document.notes), ("blocks", toJson blocks), ("placeholders", .arr placeholders)]

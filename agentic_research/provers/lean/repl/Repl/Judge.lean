@@ -51,6 +51,7 @@ private def Bench.collectAxioms (bench : Bench) (declarations : Array Declaratio
       reject s!"the solution declares `{name}` again"
     declaration.foldExprM (a := found) fun found term =>
       term.getUsedConstants.foldlM (init := found) fun found name => do
+        if name == ``sorryAx then reject s!"the proof uses `sorry`, in `{declaration.getTopLevelNames.headD name}`"
         let behind ← bench.axiomsOf name
         behind.forM requireStandard
         return behind.foldr List.insert found
