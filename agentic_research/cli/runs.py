@@ -131,30 +131,6 @@ def verify(challenge_file: Path, solution_file: Path, as_json: bool, yes: bool, 
     return 0 if answer.accepted else 1
 
 
-@click.command("eval")
-@click.option("--problems", type=Path, required=True, metavar="FILE.jsonl", help="One problem on each line.")
-@click.option("--mode", type=click.Choice(["prove", "refute", "conjecture", "research"]), default="prove")
-@click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="How many problems at once (1).")
-@click.option("--output", type=Path, metavar="FILE.jsonl", help="Where to write a row for each problem.")
-@option.together(option.of_a_run, option.max_conjectures, option.max_refinements, option.of_proving)
-def evaluate(
-    problems: Path, mode: str, jobs: int, output: Path | None, as_json: bool, yes: bool, **options: Any
-) -> int:
-    """Run a file of problems.
-
-    A problem has an id, with a header and a statement or with an idea. --timeout is for each problem,
-    and --budget ($20) for all of them.
-    """
-    from agentic_research.cli.dialogue import Dialogue
-    from agentic_research.eval import runner
-
-    with Dialogue(yes=yes) as dialogue:
-        chosen: Any = options | {"confirm": dialogue.agree, "on_progress": dialogue.tell}
-        done = runner.evaluate(problems, mode, output, jobs, chosen)
-    exits.show(as_json, done, lambda view, to: to.print(view.plain(done.summary), soft_wrap=True))
-    return exits.code(done.status, done.status == "complete")
-
-
 def _run(
     command: str,
     source: str,
@@ -196,4 +172,4 @@ def _show(result: "Result", as_json: bool, diff: str | None, more: dict[str, obj
     exits.show(as_json, fields, lambda view, to: view.show_result(to, result, diff, bool(more["written"])))
 
 
-COMMANDS = (research, explore, formalize, check, prove, verify, resume, status, evaluate)
+COMMANDS = (research, explore, formalize, check, prove, verify, resume, status)

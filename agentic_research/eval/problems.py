@@ -1,24 +1,33 @@
-"""Problems from a JSON Lines file."""
+"""Problems, from a JSON Lines file. They are read one at a time, so that a long file takes no memory."""
 
+import hashlib
+import heapq
 import json
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from agentic_research.api.inputs import decode, read_file
+from agentic_research.api.inputs import decode
+from agentic_research.models.base import Frozen
 from agentic_research.models.errors import BadInput
 
 MOST_BYTES = 200_000_000
 
 
-@dataclass(frozen=True)
-class Problem:
-    """One line of the file. A line that cannot be used is still a problem, so that it gets its row."""
+class Problem(Frozen):
+    """One that cannot be used is still a problem, so that it gets its row."""
 
     id: str | int
     text: str = ""
     fault: str | None = None
+    """Why it is not loaded."""
+    answer: str | None = None
+    """The published answer that was written into the statement."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:12]
 
 
 class _Line(BaseModel):
@@ -28,25 +37,50 @@ class _Line(BaseModel):
     idea: str | None = None
 
 
-def load(path: Path) -> list[Problem]:
-    lines = enumerate(read_file(path, MOST_BYTES).split("\n"), 1)
-    problems = [_problem(line, f"line {number}") for number, line in lines if line.strip()]
-    if all(problem.fault for problem in problems):
-        raise BadInput(f"{path} holds no problem. Each line must be one JSON object. {problems[0].fault}")
-    return problems
+def load(path: Path) -> Iterator[Problem]:
+    usable, fault = False, ""
+    for number, line in enumerate(_lines(path), 1):
+        if line.strip():
+            problem = _problem(line, f"line {number}")
+            usable, fault = usable or not problem.fault, fault or problem.fault or ""
+            yield problem
+    if not usable:
+        raise BadInput(f"{path} holds no problem. Each line must be one JSON object. {fault}".strip())
+
+
+def sample(problems: Iterable[Problem], size: int, seed: int) -> list[Problem]:
+    """Choose by a hash of seed and id: the same on any machine, and a larger sample holds a smaller."""
+
+    def rank(numbered: tuple[int, Problem]) -> bytes:
+        return hashlib.sha256(f"{seed}/{numbered[1].id}".encode()).digest()
+
+    return [problem for _, problem in sorted(heapq.nsmallest(size, enumerate(problems), rank))]
+
+
+def _lines(path: Path) -> Iterator[str]:
+    left = MOST_BYTES
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            while line := file.readline(left + 1):
+                if (left := left - len(line.encode())) < 0:
+                    raise BadInput(f"{path} is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
+                yield line
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def _problem(text: str, place: str) -> Problem:
     name: str | int = place
     try:
         fields = json.loads(text)
-        if isinstance(fields, dict) and isinstance(fields.get("id"), str | int):
-            name = fields["id"]
+        if isinstance(fields, dict) and isinstance(given := fields.get("id"), str | int):
+            name = given.encode(errors="replace").decode() if isinstance(given, str) else given
         line = _Line.model_validate(fields)
         source = "\n\n".join(filter(None, [line.header, line.statement])) if line.statement else line.idea
-        return Problem(
-            name, decode((source or "").encode(errors="surrogatepass"), "its `statement` or `idea`")
-        )
+        data = (source or "").encode(errors="surrogatepass")
+        return Problem(id=name, text=decode(data, "its `statement` or `idea`"))
     except ValidationError as error:
         fault = error.errors()[0]
         reason = f"`{fault['loc'][0]}` must be a string." if fault["loc"] else "it is not a JSON object."
@@ -54,4 +88,4 @@ def _problem(text: str, place: str) -> Problem:
         reason = f"it is not JSON ({getattr(error, 'msg', error)})."
     except BadInput as error:
         reason = str(error)
-    return Problem(name, fault=f"In {place}, {reason}")
+    return Problem(id=name, fault=f"In {place}, {reason}")

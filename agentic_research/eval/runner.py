@@ -1,204 +1,275 @@
-"""The harness: every problem on one warm prover, under one budget."""
+"""The harness: every attempt at every problem, under one budget, resumable at any moment."""
 
 import asyncio
+import runpy
+import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, ExitStack, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
+from typing import IO, Any
 
-from agentic_research.api import work
+from pydantic import computed_field
+
 from agentic_research.api.host import wait
-from agentic_research.api.options import Options, settings_of
-from agentic_research.eval.problems import Problem, load
+from agentic_research.api.options import Options, with_limits
+from agentic_research.eval.attempts import Attempt, Report, limited
+from agentic_research.eval.ledger import ROWS, Ledger, writing
+from agentic_research.eval.places import Here, Place
+from agentic_research.eval.plan import COMMANDS, Plan
+from agentic_research.eval.rows import Row, read_rows
+from agentic_research.eval.scores import Scores, score
 from agentic_research.llm.meter import Cap
-from agentic_research.models.base import Frozen
-from agentic_research.models.errors import BadInput, ResearchError
-from agentic_research.models.request import Command, Request
-from agentic_research.models.result import Progress, Result, Status, Verdict
-from agentic_research.models.spend import Spend
-from agentic_research.provers.backend import ProverBackend
-from agentic_research.storage.runs import Run, default_store, new_id
+from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.request import Request, Settings
+from agentic_research.models.result import Progress, Status
 
-MODES: dict[str, Command] = {
-    "prove": "prove",
-    "refute": "check",
-    "conjecture": "explore",
-    "research": "research",
-}
 BUDGET_USD = 20.0
 
 
-class Row(Frozen):
-    """How one problem went. The verdict is that of its first result."""
-
-    id: str | int
-    verdict: Verdict = "open"
-    theorem: str | None = None
-    certificate: str | None = None
-    seconds: float = 0.0
-    cost_usd: float = 0.0
-    cost_unconfirmed_usd: float = 0.0
-    model_calls: int = 0
-    status: Status | None = None
-    """`None` if the problem could not be run."""
-    error: str | None = None
-    witness: dict[str, str] | None = None
-    results: tuple[dict[str, object], ...] = ()
-    """Every statement of the run, conjectures and refinements included."""
-
-
-class Evaluation(Frozen):
+class Evaluation(Scores):
     """How all the problems went."""
 
+    id: str
     status: Status
-    output: str
-    problems: int
-    verdicts: dict[Verdict, int]
-    errors: int
+    plan: Plan
+    settings: Settings
+    folder: Path
+    output: Path
     seconds: float
-    cost_usd: float
-    cost_unconfirmed_usd: float
-    model_calls: int
-    results: tuple[Row, ...]
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
-    def summary(self) -> str:
-        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(self.verdicts.items()))
-        faults = [row.error for row in self.results if row.error]
-        return (
-            f"{self.problems} problems in {self.seconds:.1f} s, for ${self.cost_usd:.2f}: {verdicts}.\n"
-            + (f"Errors: {len(faults)}. The first: {faults[0]}\n" if faults else "")
-            + f"Status: {self.status.replace('_', ' ')}. The rows are in {self.output}"
-        )
+    def results(self) -> tuple[Row, ...]:
+        return tuple(read_rows(self.folder / ROWS))
 
 
-def evaluate(problems: Path, mode: str, output: Path | None, jobs: int, options: Options) -> Evaluation:
-    """Write each problem's row as it ends. The time-out is for one problem, and the budget for all."""
-    loaded = load(problems)
+def evaluate(
+    plan: Plan,
+    options: Options,
+    *,
+    output: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Evaluation:
+    """Write each attempt's row as it ends. The time-out is for one attempt, and the budget for all."""
+    _spare(plan, output)
+    problems, command = plan.chosen(), COMMANDS[plan.mode]
     if options.get("budget") is None:
         options = options | {"budget": BUDGET_USD}
-    settings = settings_of(MODES[mode], options)
-    if mode == "prove":
-        settings = settings.model_copy(update={"timeout_stated": True})
-    template = Request(command=MODES[mode], text="", settings=settings)
-    home = default_store()
-    # A store of its own keeps what earlier runs remember from reaching the problems.
-    store = home / "evals" / new_id()
-    output = (output or store / "results.jsonl").absolute()
-    if output.exists() and output.samefile(problems):
-        raise BadInput("--output names the problems file, which would be lost.")
 
     async def run() -> Evaluation:
-        prover = await work.prover_for(template, home, options)
-        try:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            file = output.open("w", encoding="utf-8", buffering=1)
-        except OSError as error:
-            raise BadInput(f"Cannot write {output}: {error.strerror}.") from error
-        with file:
-            harness = _Harness(
-                template, store, prover, options, lambda row: print(row.model_dump_json(), file=file)
-            )
-            return await harness.run(loaded, jobs, output)
+        async with _place(scheduler, jobs, options) as place:
+            settings = await place.settings(command, options)
+            if plan.mode == "prove":
+                settings = settings.model_copy(update={"timeout_stated": True})
+            with Ledger.create(
+                plan, Request(command=command, text="", settings=settings), problems
+            ) as ledger:
+                ledger.run.journal.record("options", dict, _lasting(plan, options))
+                return await _Harness(ledger, place, options).run(output, fresh=True)
 
     return wait(run())
 
 
-@dataclass
+def resume(
+    name: str,
+    plan: Plan,
+    options: Options,
+    *,
+    output: Path | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Evaluation:
+    """Go on with an evaluation, under a new budget if one is given. What else is given must be as it was."""
+
+    async def run() -> Evaluation:
+        with Ledger.open(name) as ledger:
+            _spare(ledger.plan, output)
+            before = ledger.run.journal.fact("options", dict) or {}
+            before = ledger.plan.model_dump(mode="json") | before
+            for option, value in _lasting(plan, options).items():
+                if value != before.get(option):
+                    raise BadInput(
+                        f"The option {option} differs from that of {ledger.folder.name}. Leave it out."
+                    )
+            async with _place(scheduler, jobs, options) as place:
+                return await _Harness(ledger, place, options).run(output, fresh=False)
+
+    return wait(run())
+
+
+def _lasting(plan: Plan, options: Mapping[str, Any]) -> dict[str, Any]:
+    passing = ("budget", "confirm", "on_progress")
+    chosen = {name: repr(value) for name, value in options.items() if name not in passing}
+    return chosen | plan.model_dump(mode="json", exclude_unset=True)
+
+
+def _spare(plan: Plan, output: Path | None) -> None:
+    if (
+        output
+        and plan.problems
+        and output.exists()
+        and plan.problems.exists()
+        and output.samefile(plan.problems)
+    ):
+        raise BadInput("--output names the problems file, which would be lost.")
+
+
+def _place(scheduler: str | None, jobs: int | None, options: Options) -> AbstractAsyncContextManager[Place]:
+    if scheduler is None:
+        return nullcontext(Here(jobs or 1, options))
+    if not find_spec("distributed"):
+        raise Unavailable("--scheduler needs Dask. Run: pip install 'agentic-research[dask]'")
+    from agentic_research.eval.cluster import Cluster
+
+    _tell(options, "cluster", "connecting", f"Waiting for a worker of {scheduler}", 0.0)
+    return Cluster.at(scheduler, jobs, options)
+
+
+def _tell(options: Options, name: str, stage: str, label: str, cost: float) -> None:
+    if on_progress := options.get("on_progress"):
+        on_progress(Progress(conjecture=name, stage=stage, label=label, cost_usd=cost))
+
+
 class _Harness:
-    template: Request
-    store: Path
-    prover: ProverBackend
-    options: Options
-    write: Callable[[Row], None]
+    """Holds only the attempts under way; all else is in the ledger."""
 
-    def __post_init__(self) -> None:
-        self._rows: list[Row] = []
-        self._total = Cap(self.template.settings.budget_usd)
-        self._cost = 0.0
+    def __init__(self, ledger: Ledger, place: Place, options: Options) -> None:
+        self._ledger, self._place, self._options = ledger, place, options
+        before = ledger.run.request
+        self._template = before.model_copy(
+            update={"settings": with_limits(before.settings, {"budget": options.get("budget")})}
+        )
+        self._total = Cap(self._template.settings.budget_usd)
+        self._richer = self._total.usd > before.settings.budget_usd
+        self._files: dict[Path, IO[str]] = {}
+        self._count = self._done = 0
         self._stopped: Status | None = None
-        self._agreed: asyncio.Future[bool] | None = None
 
-    async def run(self, problems: Sequence[Problem], jobs: int, output: Path) -> Evaluation:
-        start, waiting = time.monotonic(), iter(problems)
-        workers = [
-            asyncio.create_task(self._work(waiting, len(problems))) for _ in range(min(jobs, len(problems)))
-        ]
+    async def run(self, output: Path | None, *, fresh: bool) -> Evaluation:
+        ledger, journal = self._ledger, self._ledger.run.journal
+        self._take_stock(fresh)
+        await self._place.prepare(self._template)
+        start = time.monotonic()
+        output = (output or journal.fact("output", Path) or ledger.folder / ROWS).absolute()
+        with ExitStack() as held:
+            for path in {path.resolve(): path for path in (output, ledger.folder / ROWS)}.values():
+                self._files[path] = held.enter_context(_opened(path))
+            journal.record("output", Path, output)
+            if not fresh:
+                self._carry_over()
+            ledger.run.restart(self._template)
+            _tell(self._options, "cluster", "complete", f"Started {ledger.folder.name}", self._total.booked)
+            await self._work()
+            for attempt in ledger.attempts() if self._stopped else ():
+                if not ledger.row(attempt):
+                    why = f"Not run: the evaluation was {self._stopped}."
+                    self._keep(attempt, Report(outcome="unfinished", error=why, bill=ledger.spent(attempt)))
+        scores = score(ledger.rows_by_problem())
+        ended: Status = "budget_exhausted" if scores.starved else "complete"
+        return Evaluation(
+            id=ledger.folder.name,
+            status=self._stopped or ("halted" if "unfinished" in scores.outcomes else ended),
+            plan=ledger.plan,
+            settings=self._template.settings,
+            folder=ledger.folder,
+            output=output,
+            seconds=time.monotonic() - start,
+            **dict(scores),
+        )
+
+    def _take_stock(self, fresh: bool) -> None:
+        for attempt in self._ledger.attempts():
+            self._count += 1
+            if not fresh:
+                self._total.booked += self._ledger.spent(attempt).charge_usd
+        if self._options.get("budget") is not None and self._total.usd < self._total.booked - 1e-9:
+            raise BadInput(
+                f"The budget is for the whole evaluation, which has used ${self._total.booked:.4f}."
+            )
+
+    def _carry_over(self) -> None:
+        """Write out the rows that stand, and drop those whose attempts may go better now."""
+        for attempt in self._ledger.attempts():
+            if row := self._ledger.row(attempt):
+                if row.outcome in ("unfinished", "unavailable") or (row.starved and self._richer):
+                    self._ledger.record(attempt, None)
+                else:
+                    self._write(row)
+
+    async def _work(self) -> None:
+        # Each has a line in the display of progress, which is used again once it is free.
+        running: dict[asyncio.Task[None], int] = {}
+
+        async def reap() -> None:
+            ended, _ = await asyncio.wait(running, timeout=1, return_when=asyncio.FIRST_COMPLETED)
+            for task in ended:
+                del running[task]
+                task.result()
+
         try:
-            await asyncio.shield(asyncio.gather(*workers))
+            for attempt in (each for each in self._ledger.attempts() if not self._ledger.row(each)):
+                while len(running) >= self._place.slots:
+                    await reap()
+                if self._stopped:
+                    break
+                line = min(set(range(len(running) + 1)) - set(running.values()))
+                running[asyncio.create_task(self._make(attempt, str(line)))] = line
+            while running:
+                await reap()
         except asyncio.CancelledError:
             self._stopped = "interrupted"
         finally:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.wait(workers)
-        for problem in waiting:
-            self._keep(Row(id=problem.id, error=f"Not run: the evaluation was {self._stopped}."))
-        rows = self._rows
-        out_of_money = any(row.status == "budget_exhausted" for row in rows)
-        return Evaluation(
-            status=self._stopped or ("budget_exhausted" if out_of_money else "complete"),
-            output=str(output),
-            problems=len(rows),
-            verdicts=Counter(row.verdict for row in rows),
-            errors=sum(row.error is not None for row in rows),
-            seconds=time.monotonic() - start,
-            cost_usd=self._cost,
-            cost_unconfirmed_usd=sum(row.cost_unconfirmed_usd for row in rows),
-            model_calls=sum(row.model_calls for row in rows),
-            results=tuple(rows),
-        )
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
 
-    async def _work(self, waiting: Iterator[Problem], count: int) -> None:
-        while not self._stopped and (problem := next(waiting, None)):
-            self._tell(problem, f"{len(self._rows)}/{count} done")
-            row = Row(id=problem.id, error=problem.fault) if problem.fault else await self._solve(problem)
-            self._keep(row)
-            self._tell(problem, "complete", f": {row.error or row.verdict}")
-            if row.status in ("halted", "interrupted"):
-                self._stopped = self._stopped or row.status
+    async def _make(self, attempt: Attempt, line: str) -> None:
+        problem, total = attempt.problem, self._total
+        _tell(self._options, line, f"{self._done}/{self._count} done", str(problem.id), total.booked)
+        if problem.fault:
+            report = Report(outcome="skipped", error=problem.fault)
+        else:
+            report = await self._solve(attempt)
+        row = self._keep(attempt, report)
+        _tell(self._options, line, "complete", f"{row.id}: {row.error or row.verdict}", total.booked)
+        if row.status in ("halted", "interrupted"):
+            self._stopped = self._stopped or row.status
 
-    async def _solve(self, problem: Problem) -> Row:
-        start = time.monotonic()
-        with Run.create(self.store, self.template.model_copy(update={"text": problem.text})) as run:
-            try:
-                found = _found(await work.perform(run, self.prover, {}, self._consent, self._total))
-            except Exception as error:
-                # Whatever goes wrong with one problem, the others are still run.
-                found = {"error": str(error) if isinstance(error, ResearchError) else repr(error)}
-            spend = Spend.of(run.journal.calls(), self._total.usd)
-        return Row.model_validate(
-            {
-                "id": problem.id,
-                "seconds": round(time.monotonic() - start, 4),
-                "cost_usd": spend.cost_usd,
-                "cost_unconfirmed_usd": spend.unconfirmed_usd,
-                "model_calls": spend.calls,
-                **found,
-            }
-        )
+    async def _solve(self, attempt: Attempt) -> Report:
+        own, total = self._ledger.plan.attempt_budget, self._total
+        request = self._template.model_copy(update={"text": attempt.problem.text})
+        request = request if own is None else limited(request, budget_usd=own)
+        report = await self._place.run(attempt, request, self._ledger, total)
+        if (report.outcome, report.status) != ("failed", "budget_exhausted"):
+            return report
+        own_cap_reached = own is not None and own - report.bill.charge_usd < total.usd - total.booked
+        return report.model_copy(update={"starved": not own_cap_reached})
 
-    async def _consent(self, question: str) -> bool:
-        """Ask once for all the problems."""
-        if (confirm := self.options.get("confirm")) is None:
-            return True
-        self._agreed = self._agreed or asyncio.ensure_future(asyncio.to_thread(confirm, question))
-        return await asyncio.shield(self._agreed)
+    def _keep(self, attempt: Attempt, report: Report) -> Row:
+        row = attempt.row(report)
+        self._ledger.record(attempt, row)
+        self._write(row)
+        return row
 
-    def _keep(self, row: Row) -> None:
-        self._rows.append(row)
-        self._cost += row.cost_usd
-        self.write(row)
-
-    def _tell(self, problem: Problem, stage: str, news: str = "") -> None:
-        if on_progress := self.options.get("on_progress"):
-            label = f"{problem.id}{news}"
-            on_progress(Progress(conjecture=str(problem.id), stage=stage, label=label, cost_usd=self._cost))
+    def _write(self, row: Row) -> None:
+        self._done += 1
+        line = row.model_dump_json()
+        for path, file in self._files.items():
+            with writing(path):
+                print(line, file=file)
 
 
-def _found(result: Result) -> dict[str, object]:
-    fields = {"statement", "verdict", "theorem", "certificate", "witness", "assumes", "parent", "dissent"}
-    results = [outcome.model_dump(include=fields) for outcome in result.results]
-    error = result.notes[-1] if result.status == "halted" else None
-    return {**(results[0] if results else {}), "status": result.status, "error": error, "results": results}
+def _opened(path: Path) -> IO[str]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.open("w", encoding="utf-8", buffering=1)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from error
+
+
+if __name__ == "__main__":
+    sys.argv.insert(1, "eval")
+    runpy.run_module("agentic_research", run_name="__main__")

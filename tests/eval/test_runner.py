@@ -1,33 +1,22 @@
 import json
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
 import pytest
 
+from agentic_research.eval.plan import Plan
 from agentic_research.eval.problems import load
 from agentic_research.eval.runner import evaluate
 from agentic_research.models.errors import BadInput
 from tests import story
-from tests.cli.shell import run
+from tests.cli.shell import run, run_json
+from tests.eval.sets import MODEL, NOTHING, ideas, problems, rows_of, shifts
 from tests.llm.asking import billed
 from tests.scripted import Error, Hang
 
 pytestmark = pytest.mark.usefixtures("warm_provers")
-
-
-def problems(*lines):
-    path = Path("problems.jsonl")
-    text = "\r\n".join(
-        line if isinstance(line, str) else json.dumps(line, ensure_ascii=False) for line in lines
-    )
-    path.write_text(text, encoding="utf-8-sig")
-    return path
-
-
-def ideas(count):
-    return problems(
-        *({"id": n, "idea": f"what functions applied twice can do, take {n}"} for n in range(count))
-    )
 
 
 def test_every_problem_gets_a_row(stock_lean):
@@ -57,8 +46,9 @@ def test_every_problem_gets_a_row(stock_lean):
 
 def test_concurrent_problems_share_one_budget(server):
     server.bill_maximum, server.delay = True, 0.1
-    story.shifts(server, 1)
-    done = evaluate(ideas(8), "conjecture", None, 4, {"budget": 1.0, "model": "claude-opus-4-6"})
+    server.on(schema="Proposals", reply=NOTHING)
+    story.agreeable(server)
+    done = evaluate(ideas(8), {"budget": 1.0, "model": "claude-opus-4-6"}, jobs=4)
     assert (done.status, done.problems) == ("budget_exhausted", 8)
     assert done.cost_usd == pytest.approx(billed(server)) and 0.5 < done.cost_usd <= 1
 
@@ -66,30 +56,132 @@ def test_concurrent_problems_share_one_budget(server):
 def test_jobs_run_at_once(server):
     all_there = threading.Barrier(3, timeout=60)
     server.on(schema="Survey", reply=lambda _: {"is_claim": False, "domain": str(all_there.wait())})
-    story.shifts(server, 1)
-    assert evaluate(ideas(3), "conjecture", None, 3, {}).status == "complete"
+    server.on(schema="Proposals", reply=NOTHING)
+    assert evaluate(ideas(3), {}, jobs=3).status == "complete"
     assert server.most_at_once == 3
 
 
 def test_each_problem_has_its_own_time_out(server):
     server.on(reply=Hang())
-    done = evaluate(ideas(2), "conjecture", None, 1, {"timeout": 0.5})
+    done = evaluate(ideas(2), {"timeout": 1}, jobs=1)
     assert [row.status for row in done.results] == ["timed_out"] * 2 and done.status == "complete"
 
 
 def test_a_halted_model_ends_the_evaluation_with_every_row(server):
     server.on(reply=Error(401))
-    done = evaluate(ideas(3), "conjecture", None, 1, {})
+    done = evaluate(ideas(3), {}, jobs=1)
     assert (done.status, done.errors, len(server.requests)) == ("halted", 3, 1)
 
 
 def test_the_problems_are_never_overwritten():
-    path = ideas(1)
+    path = ideas(1).problems
     with pytest.raises(BadInput, match="--output"):
-        evaluate(path, "prove", path, 1, {})
-    assert len(load(path)) == 1
+        evaluate(Plan(problems=path), {}, output=path)
+    assert len(list(load(path))) == 1
 
 
 def test_a_file_of_another_kind_is_refused():
     with pytest.raises(BadInput, match="one JSON object"):
-        load(problems("[", '"a"', "]"))
+        evaluate(Plan(problems=problems("[", '"a"', "]")), {})
+    assert not list(Path().glob(".agentic_research/evals/*"))
+
+
+def test_attempts_are_independent(server):
+    """A paid proof is what memory would hand to the next attempt, and the journal replay."""
+    story.shifts(server, 1)
+    done = evaluate(shifts(1, pass_k=3), MODEL)
+    drafts = story.asked(server, "Draft")
+    assert [(row.attempt, row.verdict) for row in done.results] == [(n, "proved") for n in (1, 2, 3)]
+    assert len(drafts) == 3 and len(set(drafts)) == 1
+    assert list(done.pass_at) == [1, 2, 3] and done.pass_at[3].rate == 1
+
+
+def test_a_timed_out_attempt_has_its_tokens_cost_and_time(server):
+    server.on(schema="Proposals", reply=Hang())
+    story.agreeable(server)
+    evaluate(ideas(1), MODEL | {"budget": 0})  # Loads the SDK and the library's index.
+    (row,) = evaluate(ideas(1), MODEL | {"timeout": 8}).results
+    bill = server.bills[0]
+    assert (row.status, row.outcome, row.model_calls) == ("timed_out", "failed", 2)
+    assert row.output_tokens == bill["output_tokens"] and row.input_tokens >= bill["input_tokens"] > 0
+    assert row.cost_usd > 0 and row.cost_unconfirmed_usd > 0 and row.seconds >= 4
+
+
+def test_an_attempt_that_reaches_its_own_cap_leaves_the_rest(server):
+    server.on(reply=Hang())
+    done = evaluate(ideas(2, attempt_budget=0.01), MODEL)
+    assert [(row.status, row.starved) for row in done.results] == [("budget_exhausted", False)] * 2
+    assert done.status == "complete" and not server.requests
+
+
+@pytest.mark.parametrize("extended", [False, True])
+def test_extended_thinking_reaches_every_call(server, extended):
+    server.on(schema="Proposals", reply=NOTHING)
+    story.agreeable(server)
+    evaluate(ideas(1, extended_thinking=extended), MODEL)
+    assert {"thinking" in request.body for request in server.requests} == {extended}
+
+
+def test_conjectures_are_graded(server):
+    stated = {
+        "Fine": story.shift(1),
+        "Plain": "theorem t (n : Nat) : n + 0 = n",
+        "Wrong": "theorem t (n : Nat) : n * n < 50",
+        "Vague": "theorem t : nonsense",
+        "Astray": story.shift(2),
+    }
+    server.on(
+        schema="Proposals", reply={"conjectures": [story.proposal(f"{name} claim.") for name in stated]}
+    )
+    server.on(schema="Relevance", reply=lambda asked: {"reason": "", "relevant": "Astray" not in asked.user})
+    for name, theorem in stated.items():
+        server.on(f"{name} claim.", schema="Statement", reply={"theorem": theorem})
+    story.agreeable(server)
+    done = evaluate(ideas(1), MODEL)
+    grades = [
+        (each.formalizable, each.non_trivial, each.refuted, each.relevant) for each in done.results[0].quality
+    ]
+    assert dict(zip(stated, grades, strict=True)) == {
+        "Fine": (True, True, False, True),
+        "Plain": (True, False, False, True),
+        "Wrong": (True, True, True, True),
+        "Vague": (False, False, False, True),
+        "Astray": (True, True, False, False),
+    }
+    assert done.outcomes == {"solved": 1} and done.quality["relevant"].rate == 0.8
+    assert "what functions applied twice" in story.asked(server, "Relevance")[0]
+
+
+@pytest.mark.parametrize(
+    ("mode", "outcomes"),
+    [("prove", ["solved", "failed"]), ("refute", ["failed", "solved"]), ("research", ["solved", "solved"])],
+)
+def test_each_mode_seeks_its_own_answer(mode, outcomes):
+    path = problems({"statement": "theorem t : 1 + 1 = 2"}, {"statement": "theorem t (n : Nat) : n < 3"})
+    assert [row.outcome for row in evaluate(Plan(problems=path, mode=mode), {}).results] == outcomes
+
+
+def test_two_evaluations_are_compared_from_the_module():
+    path = str(
+        problems({"id": "a", "statement": "theorem t : 1 = 1"}, {"id": "b", "idea": "theorem t : 1 = 2"})
+    )
+    _, first = run_json("eval", "--problems", path)
+    module = [sys.executable, "-m", "agentic_research.eval.runner"]
+    subprocess.run([*module, "--problems", path, "--mode", "research", "--output", "b.jsonl"], check=True)
+    assert len(rows_of("b.jsonl")) == 2
+    shown = run("eval", "--compare", first["id"], "b.jsonl")
+    assert shown.returncode == 0 and "solved only here: 1 (b)" in shown.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "either --problems or --benchmark"),
+        (("--problems", "p.jsonl", "--split", "valid"), "go with --benchmark"),
+        (("--resume", "../x"), "no evaluation"),
+        (("--problems", "p.jsonl", "--attempt-budget", "-1"), "attempt_budget"),
+    ],
+)
+def test_bad_options_are_named(arguments, message):
+    code, answer = run_json("eval", *arguments)
+    assert code == 2 and message in answer["error"]
