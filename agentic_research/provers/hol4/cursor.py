@@ -232,9 +232,9 @@ class Hol4Cursor:
             return Step(tactic=tactic, succeeded=False, messages=(str(failure),))
         if mentions(tactic, "cheat"):
             return Step(tactic=tactic, succeeded=False, messages=("`cheat` proves nothing.",))
-        return Step(
-            tactic=tactic, succeeded=True, goals=goals, messages=(reply.output[:20_000],) * bool(reply.output)
-        )
+        # The simplifier lists each rule that it is given before it uses any.
+        said = re.sub(r"(?m)^.*New rewrite.*\n?(?:[ \t].*\n?)*", "", reply.output).strip()
+        return Step(tactic=tactic, succeeded=True, goals=goals, messages=(said[:20_000],) * bool(said))
 
     async def type_of(self, line: int, term: str) -> str:
         reading = await self._read()

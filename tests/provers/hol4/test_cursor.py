@@ -31,6 +31,9 @@ async def test_positions_count_characters(hol):
     assert len(good.goals) == 2 and "not allowed" in refused.messages[0]
     assert "rewriting" in (await cursor.trace(*place(text, "conj_tac"))).messages[0]
     assert await cursor.type_of(2, "LENGTH [1]") == ":num"
+    assert "∀p q." in await cursor.type_of(7, "swap")
+    with pytest.raises(BadInput, match="Unknown identifier"):
+        await cursor.type_of(2, "swap")
     with pytest.raises(BadInput, match="no line 99"):
         await cursor.goals(99, 0)
 

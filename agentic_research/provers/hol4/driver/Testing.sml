@@ -94,7 +94,12 @@ fun instances block given size =
     end)
 
 fun evaluate text = Wire.text (Parse.term_to_string (evaluated (term text)))
-fun typeOf text = Wire.text (Parse.type_to_string (type_of (term text)))
+
+(* The statement of a theorem, or else the type of a term. HOL would take an unknown name for a variable. *)
+fun typeOf text =
+  if Lib.mem (Scope.typeOf text) [SOME "thm", SOME "Thm.thm"] then Wire.text (Parse.thm_to_string (Script.theorem text))
+  else if is_var (term text) andalso is_vartype (type_of (term text)) then raise Wire.Refused ("Unknown identifier `" ^ text ^ "`.")
+  else Wire.text (Parse.type_to_string (type_of (term text)))
 
 end
 end
