@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from agentic_research.models.answers import ToolCall
@@ -32,7 +32,7 @@ class _Context:
 
     backend: ProverBackend
     claim: Claim
-    progress: Callable[[str], None] = lambda _: None
+    progress: Callable[[str], None] = field(default=lambda _: None)
 
     def locate(self, path: str) -> Path:
         raise BadInput("There are no files here.")
