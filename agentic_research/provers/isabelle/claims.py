@@ -97,14 +97,18 @@ async def elaborate(session: Session, source: str, *, trusted: bool) -> Claim:
     source = textwrap.dedent(source)
     if not is_source(source):
         raise NotSource('This is not Isabelle source, such as: lemma "rev (rev xs) = xs"')
+    if not trusted:
+        screen_definitions(session, source)
     theorems = [each for each in isar.declarations(source) if each.is_theorem]
     if not theorems:
         raise BadInput("There is no lemma or theorem here to take as the statement.")
-    if not trusted:
-        screen_definitions(session, source)
     claim = await freeze(session, source, theorems[-1])
+    if trusted:
+        return claim
+    if not meaning(claim).rule:
+        raise BadInput("State one conclusion, with `fixes`, `assumes` and `shows` only.")
     declared = _fixed(theorems[-1])
-    for name, kind in () if trusted else meaning(claim).variables.items():
+    for name, kind in meaning(claim).variables.items():
         # Isabelle takes a name that it does not know for a variable.
         if name not in declared and len(name) > 1 and r"\<Rightarrow>" in kind:
             raise BadInput(f"Unknown identifier `{name}`. Define it, or declare it with `fixes`.")

@@ -112,24 +112,35 @@ class Command:
         return [" ".join(encoded(token.text).split()) for token in self.tokens]
 
 
+def _unlisted(text: str, before: list[Token], token: Token) -> bool:
+    """Whether a word after a proof is a command that some import declares, as far as can be told."""
+    if before[0].text in ("by", "qed"):
+        return token.kind == "word" and text.endswith("\n\n", 0, token.start)
+    return token.kind == "word" and before[0].text in PLACEHOLDERS | {"done", ".", "..", "end"}
+
+
 @lru_cache(maxsize=64)
 def commands(text: str) -> tuple[Command, ...]:
     """Split a text before each keyword. Whatever stands before the first is a command of its own."""
     groups: list[list[Token]] = []
     for token in tokens(text):
-        if token.text in _COMMANDS or not groups:
+        if not groups or token.text in _COMMANDS or _unlisted(text, groups[-1], token):
             groups.append([])
         groups[-1].append(token)
     cuts = [0, *(group[0].start for group in groups[1:]), len(text)]
     return tuple(Command(tuple(group), text[cuts[n] : cuts[n + 1]]) for n, group in enumerate(groups))
 
 
-def open_goals(proof: Iterable[Command]) -> int:
-    """How many goals are open after the commands that follow a statement."""
-    depth = 1
+def depths(proof: Iterable[Command]) -> list[int]:
+    """How many goals are open before each command that follows a statement, and after the last."""
+    found = [1]
     for command in proof:
-        depth = 0 if command.keyword == "oops" else depth + _DEPTH.get(command.keyword, 0)
-    return depth
+        found.append(0 if command.keyword == "oops" else found[-1] + _DEPTH.get(command.keyword, 0))
+    return found
+
+
+def open_goals(proof: Iterable[Command]) -> int:
+    return depths(proof)[-1]
 
 
 @dataclass
@@ -232,7 +243,7 @@ def headed(text: str, folder: Path, name: str | None = None, gap: str = "\n\n") 
 
 def open_blocks(text: str) -> int:
     """How many times `end` must follow a text, once for the theory itself."""
-    marks = [each.tokens[-1].text for each in commands(text)]
+    marks = [token.text for each in commands(text) for token in each.tokens]
     return marks.count("begin") - marks.count("end") + (header(text) is None)
 
 

@@ -64,8 +64,7 @@ def proof(body: str, lemmas: str, *, gaps: bool = False) -> None:
     """A body is proof commands, from its first word, so it cannot add to the statement or go past it."""
     text(body, STEPS | {"sorry"} if gaps else STEPS)
     text(lemmas, STEPS | THEOREMS)
-    steps = isar.commands(body)
-    if any(isar.open_goals(steps[:n]) < 1 for n in range(len(steps))):
+    if 0 in isar.depths(isar.commands(body))[:-1]:
         raise Refused("The text goes on after the end of the proof.")
     if any(not each.is_theorem or isar.open_goals(each.proof) for each in isar.declarations(lemmas)):
         raise Refused("Only lemmas, each with its whole proof, may come before the theorem.")

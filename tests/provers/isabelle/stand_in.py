@@ -57,7 +57,7 @@ class StandIn:
         self.calls, self.tools, self.connections = [], list(TOOLS), 0
         self.lag = 0
         """For so many requests after an edit, the prover has the earlier version. Checking takes as long."""
-        self.consolidates = self.has_explorer = self.answers = True
+        self.has_explorer = self.answers = True
         self.drop = Counter()
         """Connections to break: by ("before" or "after", tool), how many."""
         self.tamper = lambda tool, payload: payload
@@ -208,7 +208,7 @@ class StandIn:
             "warnings": 0,
             "fully_processed": not waiting,  # And so true of a file that is not yet parsed.
             "consolidated": bool(
-                self.consolidates and commands and buffer.run.ended and buffer.waits > 2 * self.lag
+                commands and buffer.run.ended and buffer.waits > 2 * self.lag
             ),
         }
         return {

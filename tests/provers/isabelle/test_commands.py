@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.cli.shell import run, run_json
-from tests.provers.contract.isabelle import FALSE, TRUE
+from tests.provers.contract.isabelle import FALSE, FROM_LEMMA, LEMMA, TRUE
 from tests.provers.isabelle.stand_in import TOKEN
+from tests.scripted import Scripted
+from tests.story import agreeable, perform
 
 
 def test_a_theory_file_chooses_isabelle_and_is_completed(server, tmp_path):
@@ -34,3 +38,22 @@ def test_setup_and_doctor_report_the_server(server):
     server.stop()
     done = run("prove", TRUE, "--prover", "isabelle", "--no-model")
     assert done.returncode == 3 and "No I/Q server" in done.stderr
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("citation", "verdict"), [("", "proved"), ("Folklore", "conditional")])
+async def test_a_model_proves_by_way_of_a_lemma_and_never_sees_the_token(server, isabelle, citation, verdict):
+    server.script.needs = {"2 * n": "double_add", "n + n": "metis"}
+    lemma = {"meaning": "Doubling is adding.", "theorem": LEMMA, "citation": citation}
+    with Scripted() as model:
+        model.on(schema="Breakdown", reply={"lemmas": [lemma], "body": FROM_LEMMA})
+        model.on("<theorem>\nlemma double_add", schema="Draft", reply={"body": "by metis"})
+        model.on(schema="Draft", reply=[{"body": "by eval"}, {"body": "by simp"}])
+        result = await perform(isabelle, "prove", TRUE, agreeable(model), critic=False, detailer=False)
+    [outcome] = result.results
+    assert outcome.verdict == verdict
+    assert ("assumes double_add" if citation else f"{LEMMA}\n  by metis") in Path(
+        outcome.certificate
+    ).read_text()
+    shown = "".join(request.text for request in model.requests)
+    assert "`eval` is not a method" in shown and "Write Isabelle/HOL" in shown and TOKEN not in shown

@@ -62,6 +62,14 @@ async def test_a_proof_is_put_in_only_if_it_checks(isabelle):
         await cursor.check("absent")
 
 
+@pytest.mark.parametrize("proof", ["sorry\n", "proof - show ?thesis sorry qed\n\n"])
+async def test_a_command_that_an_import_declares_outlives_the_proof_before_it(server, isabelle, proof):
+    server.script.commands = ("conjure",)
+    cursor = isabelle.cursor(OPEN.replace("sorry", f"{proof}conjure x"))
+    assert await cursor.complete("claim", Proof(body=PROOF)) is None
+    assert "\nconjure x" in cursor.text and "sorry" not in cursor.text
+
+
 async def test_imports_are_found_beside_the_file_which_is_never_opened(server, isabelle, tmp_path):
     (folder := tmp_path / "theories").mkdir()
     (folder / "Beside.thy").touch()
