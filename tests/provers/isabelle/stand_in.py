@@ -207,9 +207,7 @@ class StandIn:
             "errors": len(failed),
             "warnings": 0,
             "fully_processed": not waiting,  # And so true of a file that is not yet parsed.
-            "consolidated": bool(
-                commands and buffer.run.ended and buffer.waits > 2 * self.lag
-            ),
+            "consolidated": bool(commands and buffer.run.ended and buffer.waits > 2 * self.lag),
         }
         return {
             "scope": scope,
