@@ -18,6 +18,10 @@ _FILE_NAME = re.compile(rf".*\w({_SOURCE}|\.txt|\.md|\.tex)")
 _THEOREM_IN_FILE = re.compile(rf"(.+(?:{_SOURCE})):(\S+)")
 
 
+class Empty(BadInput):
+    """An input holds nothing but white space."""
+
+
 @dataclass(frozen=True)
 class Input:
     text: str
@@ -68,5 +72,5 @@ def decode(data: bytes, origin: str, most: int = MOST_BYTES) -> str:
     if "\0" in text:
         raise BadInput(f"{origin} is not UTF-8 text (it holds a zero byte). Save it as UTF-8.")
     if not text.strip():
-        raise BadInput(f"{origin} is empty.")
+        raise Empty(f"{origin} is empty.")
     return text

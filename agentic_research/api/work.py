@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agentic_research.api.host import host
-from agentic_research.api.inputs import Source, read_input
+from agentic_research.api.inputs import Empty, Source, read_input
 from agentic_research.api.options import (
     Options,
     ProverOptions,
@@ -82,16 +82,22 @@ def resume(session_id: str, options: ResumeOptions) -> Coroutine[Any, Any, Resul
 
 def verify(challenge: Source, solution: Source, options: ProverOptions) -> Coroutine[Any, Any, Verification]:
     refuse_unknown(options, ProverOptions)
-    asked, offered = read_input(challenge), read_input(solution)
+    asked = read_input(challenge)
+    try:
+        offered = read_input(solution).text
+    except Empty:
+        offered = ""
     name, project = prover_of(options.get("prover"), asked.path), project_of(options.get("project"))
     near = asked.path.parent if asked.path else Path.cwd()
     seconds = options.get("timeout") or VERIFY_SECONDS
 
     async def work() -> Verification:
+        if not offered:
+            return Verification(accepted=False, reason="The solution is empty.")
         prover = await host().prover(name, project, near, options.get("confirm") or _agree)
         try:
             async with asyncio.timeout(seconds):
-                return await prover.verify(asked.text, offered.text)
+                return await prover.verify(asked.text, offered)
         except TimeoutError:
             return Verification(accepted=False, reason=f"The time-out of {seconds:g} s ran out.")
 
@@ -126,8 +132,9 @@ async def perform(
     async with models as model:
         user = options.get("user") if settings.interactive else None
         result = await conduct(run, prover, model, watcher.moved, user)
-        run.finish(result)
-    return result
+        if model and (said := model.warnings(timed_out=result.status == "timed_out")):
+            result = result.model_copy(update={"notes": (*said, *result.notes)})
+        return run.finish(result)
 
 
 class _Watcher:

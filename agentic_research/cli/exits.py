@@ -1,17 +1,20 @@
 """How a command ends: its exit code, and with `--json` exactly one object, even for an error."""
 
+import errno
 import io
 import json
 import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any, NoReturn
 
 import click
 
 INTERRUPTED = 130
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 interrupted = threading.Event()
 """Tells a question that is waiting on another thread to give up."""
 
@@ -33,6 +36,10 @@ def run(commands: click.Group) -> NoReturn:
     except Exception as error:
         from agentic_research.models.errors import ResearchError
 
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            message = f"Cannot write {error.filename or 'a file'}: {error.strerror}. Make room and try again."
+            click.echo(f"Error: {message}", err=True)
+            _fail(message, 3)
         if not isinstance(error, ResearchError):
             sys.excepthook(type(error), error, error.__traceback__)
             _fail(f"A fault in agentic-research itself: {error!r}", 3)
@@ -69,5 +76,6 @@ def _interrupt(_: int, __: FrameType | None) -> None:
 
 def _fail(message: str, exit_code: int) -> NoReturn:
     if "--json" in sys.argv:
-        click.echo(json.dumps({"error": message, "exit_code": exit_code}))
+        with suppress(OSError):
+            click.echo(json.dumps({"error": message, "exit_code": exit_code}))
     sys.exit(exit_code)

@@ -15,6 +15,8 @@ from agentic_research.models.errors import Halted
 
 ATTEMPTS = 3
 FAILURES_IN_A_ROW = 5
+LONGEST_WAIT = 300
+"""A server that asks for a longer pause, in seconds, halts the run."""
 BACKOFF = wait_random_exponential(multiplier=1, max=30)
 
 
@@ -29,13 +31,24 @@ class Breaker:
     def __init__(self) -> None:
         self._failures = 0
         self._halted: str | None = None
+        self.trouble: Failure | None = None
+        """Why the latest request failed, if it did and might be tried again."""
 
     async def call(self, send: Callable[[], Awaitable[Reply]]) -> Reply:
         """Get a reply, or halt. A failed call is made anew, so an outage never looks like a bad answer."""
 
         async def attempt() -> Reply:
             self.check()
-            return await send()
+            try:
+                reply = await send()
+            except Failure as failure:
+                self.trouble = failure if failure.transient else None
+                if failure.transient and failure.retry_after > LONGEST_WAIT:
+                    self._halted = f"The provider asks for a pause of {failure.retry_after:.0f} s: {failure}"
+                    self.check()
+                raise
+            self.trouble = None
+            return reply
 
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda error: isinstance(error, Failure) and error.transient),

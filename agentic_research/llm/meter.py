@@ -46,7 +46,8 @@ class Meter:
     def __init__(self, journal: Journal, budget_usd: float, shared: Cap | None = None) -> None:
         self._journal = journal
         self._calls = journal.calls()
-        self._replies = {call.key: call.reply for call in self._calls if call.reply}
+        with journal.explained():
+            self._replies = {c.key: Reply.model_validate_json(c.reply) for c in self._calls if c.reply}
         self._earlier: dict[str, float] = defaultdict(float)
         for call in self._calls:
             self._earlier[call.key] += call.charge_usd
@@ -59,6 +60,12 @@ class Meter:
     @property
     def spend(self) -> Spend:
         return Spend.of(self._calls, self._budget.usd)
+
+    @property
+    def margin(self) -> float:
+        """The dearest bill that passed its reservation. Every later call reserves that much more."""
+        overruns = (call.charge_usd for call in self._calls if call.charge_usd > call.reserved_usd)
+        return max(overruns, default=0.0)
 
     @contextmanager
     def allowance(self, name: str, usd: float) -> Iterator[None]:
@@ -76,7 +83,7 @@ class Meter:
         earlier = self._earlier.pop(key, 0.0)
         for cap in self._allowances.get():
             cap.booked += earlier
-        return Reply.model_validate_json(self._replies[key]) if key in self._replies else None
+        return self._replies.get(key)
 
     async def pay(
         self, key: str, prompt: Prompt, price: "Price", send: Callable[[Prompt], Awaitable[Reply]]
@@ -84,9 +91,13 @@ class Meter:
         """Send one request within every cap, and record its bill and its reply."""
         caps = (*self._totals, *self._allowances.get())
         bound = prompt.most_input_tokens
-        tokens = await _fit(caps, prompt.max_tokens, lambda output: price.worst(bound, output))
+
+        def worst(output: int) -> float:
+            return price.worst(bound, output) + self.margin
+
+        tokens = await _fit(caps, prompt.max_tokens, worst)
         # Nothing is awaited between fitting and reserving, so two calls cannot take the same room.
-        call = Call(key=key, reserved_usd=price.worst(bound, tokens))
+        call = Call(key=key, reserved_usd=worst(tokens))
         number = self._journal.reserve(key, prompt.model, call.reserved_usd)
         landed = asyncio.get_running_loop().create_future()
         for cap in caps:
@@ -96,11 +107,12 @@ class Meter:
             reply = await send(prompt.model_copy(update={"max_tokens": tokens}))
             # An answer that the budget cut short is not kept, so that a larger budget asks again.
             starved = reply.stop == "truncated" and tokens < prompt.max_tokens
-            cost = price.cost(reply.usage) if reply.usage else None
-            call = call.model_copy(
+            cost = price.cost(reply.usage) if reply.usage and reply.usage.possible else None
+            settled = call.model_copy(
                 update={"cost_usd": cost, "reply": None if starved else reply.model_dump_json()}
             )
-            self._journal.settle(number, call)
+            self._journal.settle(number, settled)
+            call = settled
         except Failure as failure:
             if not failure.lost:
                 self._journal.release(number)
@@ -114,8 +126,8 @@ class Meter:
                 self._calls.append(call)
             landed.set_result(None)
         if call.reply is None:
-            raise min(caps, key=lambda cap: cap.room).exhausted(price.worst(bound, prompt.max_tokens))
-        self._replies[key] = call.reply
+            raise min(caps, key=lambda cap: cap.room).exhausted(worst(prompt.max_tokens))
+        self._replies[key] = reply
         return reply
 
 
@@ -124,6 +136,7 @@ async def _fit(caps: tuple[Cap, ...], wanted: int, worst: Callable[[int], float]
     need = worst(wanted)
     while flying := [call for cap in caps if cap.room < need for call in cap.flying]:
         await asyncio.wait(flying, return_when=asyncio.FIRST_COMPLETED)
+        need = worst(wanted)
     room = min(cap.room for cap in caps)
     if need <= room:
         return wanted

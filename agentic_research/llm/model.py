@@ -50,6 +50,7 @@ class Model:
         assert settings.model is not None
         self._settings = settings
         self._default = settings.model
+        self._journal = journal
         self._meter = Meter(journal, settings.budget_usd, shared)
         self._breaker = Breaker()
         self._consent = consent
@@ -69,6 +70,18 @@ class Model:
     @property
     def spend(self) -> Spend:
         return self._meter.spend
+
+    def warnings(self, *, timed_out: bool) -> list[str]:
+        """Say what the provider did that the user should know of."""
+        said = []
+        if self._meter.margin:
+            said.append(
+                f"The provider billed ${self._meter.margin:.4f} for one call, which is more than its request "
+                "can cost, so the budget may have been passed. Later calls reserved that much extra."
+            )
+        if timed_out and self._breaker.trouble:
+            said.append(f"The last request to the model failed: {self._breaker.trouble}")
+        return said
 
     def allowance(self, name: str, usd: float) -> AbstractContextManager[None]:
         """Cap the calls made in a scope, replayed ones included. Past it they raise `BudgetExhausted`."""
@@ -115,6 +128,10 @@ class Model:
         return reply.text
 
     async def _buy(self, key: str, prompt: Prompt) -> Reply:
+        # Were a refused call to succeed on resuming, the steps after it would be replayed for another answer.
+        too_long = f"too long: {key}"
+        if reason := self._journal.fact(too_long, str):
+            raise Unreadable(reason)
         provider = await self._connect()
         from agentic_research.llm.prices import Price
 
@@ -125,7 +142,9 @@ class Model:
             return await self._breaker.call(lambda: self._meter.pay(key, prompt, price, provider.send))
         except Failure as failure:
             if failure.status == 413 or _TOO_LONG.search(str(failure)):
-                raise Unreadable(f"The prompt is too long for {prompt.model}: {failure}") from failure
+                reason = f"The prompt is too long for {prompt.model}: {failure}"
+                self._journal.record(too_long, str, reason)
+                raise Unreadable(reason) from failure
             if prompt.form and _NO_SCHEMAS.search(str(failure)):
                 self._schemaless.add(prompt.model)
                 return await self._buy(key, prompt)

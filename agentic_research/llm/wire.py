@@ -3,6 +3,7 @@
 import json
 from typing import Any, Literal, Protocol
 
+from agentic_research.llm.secrets import redacted
 from agentic_research.models.base import Frozen
 
 FRAMING_TOKENS = 1000
@@ -42,6 +43,13 @@ class Usage(Frozen):
     regional: bool = False
     """Whether the request was held to one region, at a premium over the listed price."""
 
+    @property
+    def possible(self) -> bool:
+        """Whether the counts can be true. Some gateways send zeros when they do not know."""
+        cached = (self.cache_read_tokens, self.cache_write_tokens)
+        counted = self.input_tokens + self.output_tokens > 0
+        return counted and min(self.output_tokens, *cached) >= 0 and sum(cached) <= self.input_tokens
+
 
 class Reply(Frozen):
     """A whole answer."""
@@ -58,7 +66,8 @@ class Failure(Exception):
     def __init__(
         self, message: str, *, lost: bool, status: int | None = None, retry_after: float = 0
     ) -> None:
-        super().__init__(message)
+        # A server may quote the key that it refuses, and this message is shown and stored.
+        super().__init__(redacted(message))
         self.lost = lost
         """Whether the provider may have done the work, and billed it."""
         self.status = status

@@ -46,8 +46,10 @@ class Memory:
             summary=f"proved only from {', '.join(finding.assumes)}" if finding.assumes else finding.summary,
             paid=self.paid,
         )
-        self.folder.mkdir(exist_ok=True)
-        write_atomically(self._path(claim), entry.model_dump_json().encode())
+        # The journal has the result, and a resumed run remembers it again.
+        with suppress(OSError):
+            self.folder.mkdir(exist_ok=True)
+            write_atomically(self._path(claim), entry.model_dump_json().encode())
         if self.paid:
             self._entries[self._path(claim)] = entry
 
@@ -111,7 +113,7 @@ class Memory:
 
 
 def _load(path: Path) -> Recollection | None:
-    with suppress(FileNotFoundError, ValidationError):
+    with suppress(OSError, ValidationError):
         return Recollection.model_validate_json(path.read_bytes())
     return None
 

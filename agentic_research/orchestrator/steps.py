@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.errors import BadInput, Halted, Unavailable
 from agentic_research.models.inquiry import Conjecture, Finding, Formalization
 from agentic_research.models.proof import Rejection
 from agentic_research.models.result import Evidence
@@ -87,7 +87,7 @@ class Steps:
                 bench, thread.conjecture, name + "_repaired" * bool(thread.parent)
             )
         except (BadInput, Unavailable) as error:
-            if thread.key == "0":
+            if thread.key == "0" or isinstance(error, Halted):
                 raise
             thread.notes = (f"It could not be stated: {error}",)
             return "failed"

@@ -1,5 +1,6 @@
 """The record of a run, written as it happens and replayed when the run is resumed."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -10,12 +11,14 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from agentic_research.models.errors import BadInput, ResearchError, Unavailable
+from agentic_research.models.errors import BadInput, Halted, ResearchError
 from agentic_research.models.spend import Call
 
 T = TypeVar("T")
 
 FORMAT = 1
+SPARE_BYTES = 256 * 1024
+"""Held on the disk while calls are made, and given up to store their answers if it fills."""
 _TABLES = f"""
 PRAGMA journal_mode = WAL;
 BEGIN;
@@ -38,12 +41,14 @@ class Journal:
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path
-        with self._explained():
+        self._spare: Path | None = None
+        self._damage: BadInput | None = None
+        with self.explained():
             self._db = sqlite3.connect(
                 f"{path.as_uri()}?mode={'rwc' if create else 'rw'}", uri=True, isolation_level=None
             )
         try:
-            with self._explained():
+            with self.explained():
                 if create:
                     # Free work can be done again, so a new run waits for the disk only once it pays.
                     self._db.execute("PRAGMA synchronous = OFF")
@@ -54,6 +59,7 @@ class Journal:
             raise
 
     def close(self) -> None:
+        self._free_spare()
         self._db.close()
 
     async def step(self, key: str, kind: type[T] | Any, compute: Callable[[], Awaitable[T]]) -> T:
@@ -73,7 +79,8 @@ class Journal:
 
     def stages(self) -> dict[str, str]:
         """Give the stage that each conjecture entered last."""
-        return dict(self._run("SELECT conjecture, target FROM transitions ORDER BY rowid"))
+        rows = self._run("SELECT conjecture, target FROM transitions ORDER BY rowid")
+        return {str(conjecture): str(stage) for conjecture, stage in rows}
 
     def record(self, name: str, kind: type[T], value: T | None) -> None:
         """Set a fact about the whole run, such as its request."""
@@ -85,6 +92,7 @@ class Journal:
 
     def reserve(self, key: str, model: str, usd: float) -> int:
         """Record a call before it is sent. Until it is settled, it counts at its reservation."""
+        self._hold_spare()
         self._run("PRAGMA synchronous = FULL")
         insert = "INSERT INTO calls (at, key, model, reserved_usd) VALUES (?, ?, ?, ?)"
         self._run(insert, time.time(), key, model, usd)
@@ -92,7 +100,12 @@ class Journal:
 
     def settle(self, number: int, call: Call) -> None:
         """Record a call's bill and its reply, both or neither."""
-        self._run("UPDATE calls SET cost_usd = ?, reply = ? WHERE id = ?", call.cost_usd, call.reply, number)
+        update = ("UPDATE calls SET cost_usd = ?, reply = ? WHERE id = ?", call.cost_usd, call.reply, number)
+        try:
+            self._run(*update)
+        except Halted:
+            self._free_spare()
+            self._run(*update)
 
     def release(self, number: int) -> None:
         """Forget a call that is known not to have been billed."""
@@ -100,7 +113,7 @@ class Journal:
 
     def calls(self) -> list[Call]:
         rows = self._run("SELECT key, reserved_usd, cost_usd, reply FROM calls ORDER BY id")
-        with self._explained():
+        with self.explained():
             return [
                 Call(key=key, reserved_usd=held, cost_usd=cost, reply=reply)
                 for key, held, cost, reply in rows
@@ -113,9 +126,32 @@ class Journal:
             raise self.damaged("SQLite's own check fails")
 
     def damaged(self, reason: object) -> BadInput:
-        return BadInput(
+        """Name the damage. Every later use fails too, so a stage that catches this cannot spend on."""
+        self._damage = self._damage or BadInput(
             f"The journal {self.path} is damaged ({reason}), so this run cannot go on. "
             "The certificates beside it are still good. Start a new run."
+        )
+        return self._damage
+
+    def _hold_spare(self) -> None:
+        if self._spare is None:
+            self._spare = self.path.with_name("spare")
+            try:
+                # A file system may store zeros in no space at all.
+                self._spare.write_bytes(os.urandom(SPARE_BYTES))
+            except OSError as error:
+                self._free_spare()
+                raise self._unusable(error.strerror) from error
+
+    def _free_spare(self) -> None:
+        if self._spare:
+            self._spare.unlink(missing_ok=True)
+            self._spare = None
+
+    def _unusable(self, reason: object) -> Halted:
+        return Halted(
+            f"Cannot use the journal {self.path}: {reason}. What it holds is kept. "
+            "Check the disk's free space and the folder's permissions."
         )
 
     def _check_format(self) -> None:
@@ -129,18 +165,21 @@ class Journal:
             raise self.damaged("it holds no run")
 
     def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._explained():
+        if self._damage:
+            raise self._damage
+        with self.explained():
             return self._db.execute(statement, values).fetchall()
 
     def _decode(self, kind: Any, text: str) -> Any:
-        with self._explained():
+        with self.explained():
             return _adapter(kind).validate_json(text)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turn what goes wrong in reading or writing records into a message."""
         try:
             yield
-        except ValidationError as error:
+        except (ValidationError, UnicodeDecodeError) as error:
             raise self.damaged("a record cannot be read") from error
         except sqlite3.ProgrammingError:
             raise
@@ -148,7 +187,4 @@ class Journal:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
                 raise self.damaged(error) from error
-            raise Unavailable(
-                f"Cannot use the journal {self.path}: {error}. What it holds is kept. "
-                "Check the disk's free space and the folder's permissions, then resume the run."
-            ) from error
+            raise self._unusable(error) from error

@@ -7,12 +7,12 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Self
 
-from agentic_research.models.errors import BadInput, ResearchError, Unavailable
+from agentic_research.models.errors import BadInput, Halted, ResearchError
 from agentic_research.models.proof import Certificate
 from agentic_research.models.request import Request
 from agentic_research.models.result import Result
@@ -39,9 +39,10 @@ class Run:
         self.session_id = folder.name
         self.store = folder.parent.parent
         self._folder = folder
-        with ExitStack() as held, _writing(folder):
+        with ExitStack() as unborn, ExitStack() as held, _writing(folder):
             if request:
                 folder.mkdir(parents=True)
+                unborn.callback(shutil.rmtree, folder, ignore_errors=True)
             _take(held.enter_context((folder / "lock").open("a")), self.session_id)
             self.journal = held.enter_context(closing(Journal(folder / JOURNAL, create=bool(request))))
             if request:
@@ -51,6 +52,7 @@ class Run:
                 self.journal.check()
             self.request = request or _request(self.journal)
             self._held = held.pop_all()
+            unborn.pop_all()
 
     @classmethod
     def create(cls, store: Path, request: Request) -> Self:
@@ -72,8 +74,14 @@ class Run:
         self.journal.record("request", Request, request)
         self.journal.record("result", Result, None)
 
-    def finish(self, result: Result) -> None:
-        self.journal.record("result", Result, result)
+    def finish(self, result: Result) -> Result:
+        """Store the result. If that fails it is still given back, with a note."""
+        try:
+            self.journal.record("result", Result, result)
+        except Halted as error:
+            if str(error) not in result.notes:
+                return result.model_copy(update={"notes": (str(error), *result.notes)})
+        return result
 
     def discard_if_empty(self) -> bool:
         """Delete a run that has neither paid for nor certified anything, and say whether it was one."""
@@ -134,15 +142,18 @@ def sessions(store: Path) -> list[Session]:
     """List the runs, newest first. One that cannot be read is listed with the reason."""
     found = []
     for folder in (path.parent for path in store.glob(f"runs/*/{JOURNAL}")):
-        try:
-            found.append(session(store, folder.name))
-        except ResearchError as error:
-            found.append(
-                Session(
-                    session_id=folder.name, status="unreadable", started=_changed(folder), notes=(str(error),)
-                )
-            )
-    return sorted(found, key=lambda each: each.started, reverse=True)
+        # Another command may delete a run meanwhile.
+        with suppress(FileNotFoundError):
+            found.append(_listed(store, folder))
+    return sorted(found, key=lambda each: each.started.timestamp(), reverse=True)
+
+
+def _listed(store: Path, folder: Path) -> Session:
+    try:
+        return session(store, folder.name)
+    except ResearchError as error:
+        notes = (str(error),)
+        return Session(session_id=folder.name, status="unreadable", started=_changed(folder), notes=notes)
 
 
 def _folder_of(store: Path, session_id: str) -> Path:
@@ -194,7 +205,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Unavailable(
+        raise Halted(
             f"Cannot write {path}: {error.strerror}. Runs are stored under the current folder, "
             "which needs free space and permission to write."
         ) from error

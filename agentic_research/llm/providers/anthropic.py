@@ -18,6 +18,9 @@ _STOPS: dict[str | None, Any] = {
 class Claude:
     """A Messages client."""
 
+    silence = 120.0
+    """The seconds after which an answer that has begun counts as stalled. A live one sends pings."""
+
     def __init__(self, client: Any, *credential_errors: type[Exception], regional: bool = False) -> None:
         self._client = client
         self._errors: tuple[type[Exception], ...] = (anthropic.CredentialsError, *credential_errors)
@@ -27,7 +30,8 @@ class Claude:
         with failures.translated(anthropic, *self._errors):
             async with self._client.messages.stream(**_parameters(prompt)) as stream:
                 with failures.streaming():
-                    ends = [event.message async for event in stream if event.type == "message_stop"]
+                    async with failures.flowing(stream.response, self.silence):
+                        ends = [event.message async for event in stream if event.type == "message_stop"]
                     if not ends:
                         raise EOFError(failures.CUT_OFF)
                     return _reply(ends[0], self._regional)

@@ -12,6 +12,9 @@ from agentic_research.llm.wire import Failure
 
 
 class Bedrock(Claude):
+    silence = 600.0
+    """Bedrock is not known to pass on pings, and thinking can be silent for minutes."""
+
     async def models(self) -> list[str]:
         try:
             return await asyncio.to_thread(self._profiles)

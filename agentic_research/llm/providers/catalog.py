@@ -36,6 +36,8 @@ def require(provider: str) -> None:
 
 
 def connect(provider: str) -> Provider:
+    from httpx2 import InvalidURL
+
     require(provider)
     try:
         connection: Provider = import_module(f"{__package__}.{provider}").connect()
@@ -45,6 +47,8 @@ def connect(provider: str) -> Provider:
         ) from error
     except Failure as failure:
         raise refused(provider, failure) from failure
+    except InvalidURL as error:
+        raise Halted(f"The address that is set for {provider}, or for its proxy, is malformed.") from error
     return connection
 
 

@@ -1,13 +1,15 @@
 """The errors of the anthropic and openai SDKs, which are built alike, as a `Failure`."""
 
+import asyncio
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from types import ModuleType
 
 import httpx2
 
+from agentic_research.llm.secrets import redacted
 from agentic_research.llm.wire import Failure
 
 _UNSENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
@@ -26,13 +28,36 @@ def streaming() -> Iterator[None]:
         raise Failure(f"the answer's stream broke off: {error}", lost=True) from error
 
 
+@asynccontextmanager
+async def flowing(response: httpx2.Response, seconds: float) -> AsyncIterator[None]:
+    """Give up a stream that brings no byte for so long. Bytes are counted since the SDK hides pings."""
+
+    async def watch() -> None:
+        heard = -1
+        while heard < response.num_bytes_downloaded:
+            heard = response.num_bytes_downloaded
+            await asyncio.sleep(seconds)
+        silence.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as silence:
+            watcher = asyncio.create_task(watch())
+            try:
+                yield
+            finally:
+                watcher.cancel()
+    except TimeoutError:
+        raise EOFError(f"nothing came for {seconds:g} s") from None
+
+
 @contextmanager
 def translated(sdk: ModuleType, *credential_errors: type[Exception]) -> Iterator[None]:
     """Only an HTTP error reply, or a request that never left, is known not to be billed."""
     try:
         yield
     except sdk.APIStatusError as error:
-        message = f"HTTP {error.status_code}: {getattr(error, 'api_message', None) or error.message}"[:500]
+        said = redacted(getattr(error, "api_message", None) or error.message)
+        message = f"HTTP {error.status_code}: {said[:500]}"
         wait = _retry_after(error.response.headers)
         raise Failure(message, lost=False, status=error.status_code, retry_after=wait) from error
     except sdk.APIConnectionError as error:

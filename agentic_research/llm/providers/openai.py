@@ -66,7 +66,8 @@ def _usage(billed: openai.types.CompletionUsage) -> Usage:
     details = billed.prompt_tokens_details
     return Usage(
         input_tokens=billed.prompt_tokens,
-        output_tokens=billed.completion_tokens,
+        # Some services bill reasoning, but count it in the total alone.
+        output_tokens=max(billed.completion_tokens, (billed.total_tokens or 0) - billed.prompt_tokens),
         cache_read_tokens=getattr(details, "cached_tokens", 0) or 0,
         cache_write_tokens=getattr(details, "cache_write_tokens", 0) or 0,
     )

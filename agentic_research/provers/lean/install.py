@@ -1,5 +1,6 @@
 """Install Lean from conda-forge."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -27,7 +28,7 @@ async def _download(prefix: Path) -> None:
     downloads = cache_folder() / "downloads"
     try:
         packages = await rattler.solve(
-            ["conda-forge"],
+            [os.environ.get("AGENTIC_RESEARCH_CHANNEL") or "conda-forge"],
             [f"lean4 =={VERSION}"],
             gateway=rattler.Gateway(cache_dir=downloads / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
