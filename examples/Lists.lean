@@ -1,5 +1,7 @@
 /-! Definitions with no theorems. `agentic-research research examples/Lists.lean` finds and proves their laws. -/
 
+variable {α : Type}
+
 /-- One list after another. -/
 def join : List α → List α → List α
   | [], ys => ys

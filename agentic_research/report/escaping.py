@@ -124,11 +124,11 @@ def _in_math(character: str) -> str:
     if character in _NAMED:
         return _NAMED[character]
     if _LETTERS.match(character):
-        return rf"\text{{{_in_text(character)}}}"
+        return rf"{{\text{{{_in_text(character)}}}}}"
     style, *parts = unicodedata.decomposition(character).split() or [""]
     base = chr(int(parts[0], 16)) if len(parts) == 1 else ""
     if "DOUBLE-STRUCK CAPITAL" in unicodedata.name(character, "") and base.isascii():
         return rf"\mathbb{{{base}}}"
     if base and style in ("<sub>", "<super>"):
         return f"{{}}{'_' if style == '<sub>' else '^'}{{{_in_math(base)}}}"
-    return rf"\text{{[U+{ord(character):04X}]}}"
+    return rf"{{\text{{[U+{ord(character):04X}]}}}}"

@@ -18,6 +18,8 @@ from agentic_research.symbolic.notation import read
 if TYPE_CHECKING:
     from agentic_research.symbolic.notation import Reading
 
+TITLES = {"prove": "Proofs", "check": "A search for a counterexample", "formalize": "A formal statement"}
+"""For an idea that is too long to be the title, or is source."""
 LONGEST_TITLE = 200
 COMPUTED = re.compile(r"Computed: (.*?) gives (.*)", re.DOTALL)
 STAGES = {"counterexample": "test, and try automation", "judge": "judge the statement"}
@@ -102,7 +104,11 @@ class Page:
         reading = _read(idea, notes[0].removeprefix("Read as: ")) if notes else None
         self._said_otherwise: tuple[str, ...] = ("Computed: ", FOR_COMPUTING)
         self.cases: Cases | None = None
-        self.title, self.idea, self.typed = f"Report on a {self.result.command} run", idea, ""
+        self.title, self.idea, self.typed = (
+            TITLES.get(self.result.command, "Conjectures and verdicts"),
+            idea,
+            "",
+        )
         if reading and (formula := reading.claim or reading.subject):
             self.title, self.idea, self.typed = sentence(formula, brief=True), "", idea
             self._said_otherwise += ("Read as: ",)

@@ -33,8 +33,8 @@ REFUSED = re.compile(
     r"""[%#&`"~] | \^\^  # In TeX, ^^5c is a backslash.
     | \\text(?![a-zA-Z]) (?!\{(?:[^\W_]|[ ,.-])*\})
     | \\(?:left|right)(?![a-zA-Z]) (?![()\[\]|.] | \\(?:[{}]|[lr](?:floor|ceil|angle|[vV]ert)|[vV]ert))
-    | (?:[_^] | \\(?:[dt]?frac|binom|sqrt|overline|bar|hat|tilde|vec|pmod|math[a-z]+|operatorname)(?![a-zA-Z]))
-      \ *(?:$ | [_^}'] | \\(?:left|right|[dt]?frac|binom|sqrt|[,;! ])(?![a-zA-Z]))  # An argument is missing.
+    | (?:[_^] | \\(?:[dt]?frac|binom|sqrt|overline|bar|hat|tilde|vec|pmod|math[a-z]+|operatorname)(?![a-z]))
+      (?!\ *(?:[-+*{\[0-9A-Za-zα-ω] | \\(?:infty|circ|prime|ast|alpha|beta|pi|ell|mathbb)))  # No argument.
     """,
     re.VERBOSE,
 )

@@ -47,9 +47,11 @@ def dollars(usd: float) -> str:
 
 
 def split_notes(result: Result) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Give the notes on what was found, and those on why the run stopped."""
+    """Give the notes on what was found that no claim repeats, and those on why the run stopped."""
     stopped = result.status not in ("complete", "interrupted")
-    return (result.notes[:-1], result.notes[-1:]) if stopped else (result.notes, ())
+    found, why = (result.notes[:-1], result.notes[-1:]) if stopped else (result.notes, ())
+    chosen = {choice for outcome in result.results for choice in outcome.choices}
+    return tuple(note for note in found if note not in chosen), why
 
 
 def estimate(outcome: Outcome) -> str | None:
@@ -61,10 +63,8 @@ def estimate(outcome: Outcome) -> str | None:
 
 def show_result(console: Console, result: Result, diff: str | None = None, written: bool = False) -> None:
     found, why = split_notes(result)
-    chosen = {choice for outcome in result.results for choice in outcome.choices}
     for note in found:
-        if note not in chosen:
-            _row(console, "", note, hang=2, margin=0)
+        _row(console, "", note, hang=2, margin=0)
     if found:
         console.print()
     _outcomes(console, result.results, result.command)
@@ -147,7 +147,15 @@ def _diff(console: Console, diff: str) -> None:
 def _outcomes(console: Console, outcomes: Sequence[Outcome], command: str) -> None:
     for outcome in outcomes:
         style = "bold yellow" if outcome.dissent else f"bold {COLOURS[outcome.verdict]}"
-        _row(console, outcome.verdict.upper(), _last_lines(outcome.statement), style, "bold")
+        is_source = bool(outcome.formal and outcome.formal.strip().endswith(outcome.statement.strip()))
+        _row(
+            console,
+            outcome.verdict.upper(),
+            _last_lines(outcome.statement),
+            style,
+            "bold",
+            hang=4 * is_source,
+        )
         if outcome.dissent:
             warning = "The formal statement below may not say the same:"
             _rows(console, "WARNING", (warning, *outcome.dissent), "bold yellow")
@@ -157,7 +165,7 @@ def _outcomes(console: Console, outcomes: Sequence[Outcome], command: str) -> No
             _row(console, "witness", values + ("" if outcome.verdict == "disproved" else " (not certified)"))
         _row(console, "refines", outcome.parent and _last_lines(outcome.parent))
         _rows(console, "chosen", outcome.choices)
-        if outcome.formal and not outcome.formal.strip().endswith(outcome.statement):
+        if outcome.formal and not is_source:
             whole = command == "formalize" or outcome.dissent
             _row(console, "formally", outcome.formal.strip() if whole else _abridged(outcome), hang=4)
         _row(console, "which says", outcome.reading)

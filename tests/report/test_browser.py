@@ -56,7 +56,7 @@ def test_the_page_is_typeset_inert_and_fits_a_phone():
     )
     wide, narrow = json.loads(re.search(r"<body>(\[.*\])", done.stdout)[1])
     expected = {
-        "title": "Report on a research run",
+        "title": "Conjectures and verdicts",
         "active": 0,
         "links": True,
         "fetched": 0,

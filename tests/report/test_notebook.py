@@ -1,5 +1,7 @@
 """Notebooks, in a real kernel."""
 
+import html
+import os
 import re
 import shutil
 import signal
@@ -7,6 +9,7 @@ import threading
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
@@ -14,7 +17,7 @@ from tests.scripted import Scripted
 from tests.story import agreeable, shift, shift_proof
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-LEANS = "{p.pid for p in psutil.Process().children(recursive=True)}"
+LEANS = "{p.pid for p in psutil.Process().children(recursive=True) if p.status() != 'zombie'}"
 
 
 def shown(cell, kind):
@@ -46,26 +49,31 @@ class Impatient(NotebookClient):
         if message["msg_type"] == "update_display_data" and not self.pressed:
             text = message["content"]["data"]["text/plain"]
             if re.search(r"prove +theorem shift_1", text):
-                self.km.provisioner.process.send_signal(signal.SIGINT)
+                os.killpg(self.km.provisioner.pgid, signal.SIGINT)  # As Jupyter does.
                 self.pressed = True
         return super().process_message(message, cell, index)
 
 
-def test_progress_is_live_and_an_interrupted_cell_can_be_resumed(monkeypatch):
+@pytest.mark.parametrize("call", ["prove", "await prove_async"])
+def test_progress_is_live_and_an_interrupted_cell_can_be_resumed(monkeypatch, call):
+    cells = [
+        "from agentic_research import *\nimport psutil, agentic_research.stages.bench as b; b.BEFORE_PAYING = 1",
+        f"{call}({shift(1)!r})",
+        f"import os; assert {LEANS}; resume(*os.listdir('.agentic_research/runs'))",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(new_code_cell, cells)))
+    client, stopped = (
+        Impatient(notebook, timeout=300, kernel_name="python3", allow_errors=True),
+        threading.Event(),
+    )
+    client.on_cell_executed = lambda cell_index, **_: cell_index == 1 and stopped.set()
     with Scripted() as server:
-        stopped = threading.Event()
         agreeable(server.on(schema="Draft", reply=lambda _: stopped.wait(120) and {"body": shift_proof(1)}))
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
-        cells = [
-            "from agentic_research import prove, resume\nimport agentic_research.stages.bench as b; b.BEFORE_PAYING = 1",
-            f"stopped = prove({shift(1)!r})\nstopped",
-            "resume(stopped.session_id)",
-        ]
-        notebook = nbformat.v4.new_notebook(cells=list(map(new_code_cell, cells)))
-        client = Impatient(notebook, timeout=300, kernel_name="python3")
-        client.on_cell_executed = lambda cell_index, **_: cell_index == 1 and stopped.set()
         client.execute()
-    _, stopped, resumed = notebook.cells
-    assert "Interrupted." in shown(stopped, "text/html") and "resume(" in shown(stopped, "text/html")
+    _, interrupted, resumed = notebook.cells
+    [session_id] = (folder.name for folder in Path(".agentic_research/runs").iterdir())
+    said = html.unescape(shown(interrupted, "text/html") or shown(interrupted, "text/plain"))
+    assert "Interrupted." in said and f'resume("{session_id}")' in said
     assert "1 proved" in shown(resumed, "text/html")
