@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from agentic_research.models.errors import BudgetExhausted, Halted
+from agentic_research.models.errors import BudgetExhausted, Halted, Unavailable
 from agentic_research.models.result import Outcome, Progress, Result, StageCost, Status
 from agentic_research.orchestrator.driver import Driver
 from agentic_research.orchestrator.intake import cursor, intake
@@ -105,7 +106,8 @@ class Session:
         found = [
             note for idea in threads if isinstance(idea, Idea) for note in idea.exploration.notes + idea.notes
         ]
-        bench.run.journal.record("stage_seconds", dict[str, float], self.driver.seconds)
+        with suppress(Unavailable):  # A full disk must not cost the result.
+            bench.run.journal.record("stage_seconds", dict[str, float], self.driver.seconds)
         settings = request.settings
         models = (settings.model, *settings.roles.values()) if settings.model else ()
         return Result(
@@ -116,15 +118,23 @@ class Session:
             cost_unconfirmed_usd=spend.unconfirmed_usd if spend else 0.0,
             model_calls=spend.calls if spend else 0,
             seconds=bench.clock.elapsed,
-            results=tuple(thread.outcome for thread in threads if not isinstance(thread, Idea)),
+            results=tuple(self._outcome(thread) for thread in threads if not isinstance(thread, Idea)),
             notes=(*self.notes, *found, *why),
             edited=self.file.cursor.text if self.file and self.file.cursor.text != request.text else None,
             idea=request.text,
-            idea_is_source=any(self.file or root.definitions or root.conjecture.claim for root in self.roots),
+            idea_is_source=any(
+                root.key != "0" or root.definitions or root.conjecture.claim for root in self.roots
+            ),
             prover=self.prover,
             models=tuple(dict.fromkeys(models)) if spend and spend.calls else (),
             stages=tuple(self._stages()),
         )
+
+    def _outcome(self, thread: Thread) -> Outcome:
+        if self.driver.bench.run.request.command == "check" and thread.finding.tested:
+            # Nobody asked for a proof, so which tactics failed is beside the point.
+            thread = replace(thread, finding=thread.finding.model_copy(update={"notes": ()}))
+        return thread.outcome
 
     def _stages(self) -> Iterator[StageCost]:
         calls, seconds = self.driver.bench.run.journal.calls(), self.driver.seconds

@@ -73,7 +73,7 @@ class Thread:
         if finding.refuted and not finding.certificate:
             notes.append(f"Evaluation makes it {finding.summary}, but the kernel has not confirmed that.")
         if not finding.decided:
-            notes += [f"No counterexample found: {finding.tested}"] if finding.tested else []
+            notes += [f"No counterexample was found by testing: {finding.tested}"] if finding.tested else []
             notes += finding.notes[-NOTES_SHOWN:]
         return Outcome(
             statement=self.conjecture.statement,

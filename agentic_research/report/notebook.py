@@ -1,5 +1,6 @@
 """Results and progress in Jupyter. Nothing here acts unless the program is a notebook's kernel."""
 
+import asyncio
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -56,8 +57,16 @@ def live_progress() -> Iterator[Callable[[Progress], None] | None]:
     view, over = LiveProgress(), threading.Event()
     handle = sys.modules["IPython.display"].display({"text/plain": ""}, raw=True, display_id=True)
 
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        loop = None
+
     def keep_drawing() -> None:
         while not over.wait(REFRESH):
+            if loop:
+                # In a cell that awaits, the kernel notices the stop button only when its loop wakes.
+                loop.call_soon_threadsafe(lambda: None)
             handle.update({"text/plain": _drawn(lambda console: console.print(view.picture()))}, raw=True)
 
     drawing = threading.Thread(target=keep_drawing, daemon=True)

@@ -11,7 +11,7 @@ from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Certificate
 from agentic_research.models.result import Outcome, Result, StageCost
 from agentic_research.report.cases import Cases, cases
-from agentic_research.report.terminal import ENDINGS, dollars, estimate, split_notes
+from agentic_research.report.terminal import ENDINGS, dollars, estimate, split_notes, standing
 from agentic_research.report.typeset import sentence
 from agentic_research.symbolic.notation import read
 
@@ -33,6 +33,7 @@ class Entry:
 
     number: int
     outcome: Outcome
+    command: str
     parent: "Entry | None"
     children: list["Entry"] = field(default_factory=list)
 
@@ -47,10 +48,9 @@ class Entry:
         self.line = sentence(formula) if formula else outcome.statement
         self.statement = sentence(formula, display=True) if formula else outcome.statement
         self.cases = cases(formula, outcome.witness) if formula else None
-        self.label = (
-            f"{outcome.verdict}, but doubted" if outcome.dissent and outcome.evidence else outcome.verdict
-        )
-        self.tone = "conditional" if outcome.dissent and outcome.evidence else outcome.verdict
+        doubted = bool(outcome.dissent and outcome.formal)
+        self.label = standing(outcome, self.command) + ", but doubted" * doubted
+        self.tone = "conditional" if doubted else outcome.verdict
         self.witness = ", ".join(f"{name} = {value}" for name, value in (outcome.witness or {}).items())
         self.estimate = estimate(outcome)
         self.certificate = outcome.evidence.certificate if outcome.evidence else None
@@ -69,7 +69,7 @@ class Page:
         self.entries: list[Entry] = []
         for number, outcome in enumerate(result.results, 1):
             earlier = (each for each in reversed(self.entries) if each.outcome.statement == outcome.parent)
-            self.entries.append(entry := Entry(number, outcome, next(earlier, None)))
+            self.entries.append(entry := Entry(number, outcome, result.command, next(earlier, None)))
             if entry.parent:
                 entry.parent.children.append(entry)
         self.roots = [entry for entry in self.entries if entry.parent is None]

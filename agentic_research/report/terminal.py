@@ -24,7 +24,7 @@ ENDINGS = {
     "unreadable": "Unreadable",
 }
 LABEL = 13
-BRACKETS = re.compile(r"([({][^(){}\n]{1,24}[)}])")
+BRACKETS = re.compile(r"([({\[][^(){}\[\]\n]{1,28}[)}\]])")
 """Short enough to keep on one line."""
 GLUE = "\ue000"
 MOST_LINES = 12
@@ -52,6 +52,17 @@ def split_notes(result: Result) -> tuple[tuple[str, ...], tuple[str, ...]]:
     found, why = (result.notes[:-1], result.notes[-1:]) if stopped else (result.notes, ())
     chosen = {choice for outcome in result.results for choice in outcome.choices}
     return tuple(note for note in found if note not in chosen), why
+
+
+def standing(outcome: Outcome, command: str) -> str:
+    """Give the verdict, or what was done instead by a command that seeks none."""
+    if outcome.verdict == "open" and command == "explore":
+        return "proposed"
+    return (
+        "stated"
+        if outcome.verdict == "open" and command == "formalize" and outcome.formal
+        else outcome.verdict
+    )
 
 
 def estimate(outcome: Outcome) -> str | None:
@@ -150,7 +161,7 @@ def _outcomes(console: Console, outcomes: Sequence[Outcome], command: str) -> No
         is_source = bool(outcome.formal and outcome.formal.strip().endswith(outcome.statement.strip()))
         _row(
             console,
-            outcome.verdict.upper(),
+            standing(outcome, command).upper(),
             _last_lines(outcome.statement),
             style,
             "bold",

@@ -5,7 +5,7 @@ import pytest
 from agentic_research import render_report
 from agentic_research.storage.runs import Run, default_store
 from tests.stages.test_prove import BOTH, breakdown
-from tests.story import ROOT, agreeable, finish, perform, server, shift, shift_proof  # noqa: F401
+from tests.story import ROOT, agreeable, asked, finish, perform, server, shift, shift_proof  # noqa: F401
 
 pytestmark = pytest.mark.anyio
 
@@ -25,6 +25,7 @@ async def test_the_lemma_graph_shows_what_is_open_and_the_stages_add_up(lean, se
     result = await perform(lean, "prove", BOTH, agreeable(server), critic=False, detailer=False)
     graph = {"first": ("proved", {}), "second": ("open", {"root": ("open", {})})}
     assert shape(result.results[0].lemmas) == graph
+    assert all("Think hard." in text for text in asked(server, "Draft") if "<theorem>\ntheorem first" in text)
     assert "\n  - **open**: a root `theorem root" in render_report(result, "markdown")
     assert sum(stage.model_calls for stage in result.stages) == result.model_calls
     assert sum(stage.cost_usd for stage in result.stages) == pytest.approx(result.cost_usd)

@@ -63,7 +63,7 @@ def test_progress_is_live_and_an_interrupted_cell_can_be_resumed(monkeypatch, ca
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(new_code_cell, cells)))
     client, stopped = (
-        Impatient(notebook, timeout=300, kernel_name="python3", allow_errors=True),
+        Impatient(notebook, timeout=100, kernel_name="python3", allow_errors=True),
         threading.Event(),
     )
     client.on_cell_executed = lambda cell_index, **_: cell_index == 1 and stopped.set()

@@ -7,11 +7,11 @@ from agentic_research.report.terminal import show_result
 PROOF = Certificate(verdict="proved", theorem="t", source="", suffix=".lean", proof=Proof(body=""), axioms=())
 
 
-def shown(*outcomes, status="complete", **fields):
+def shown(*outcomes, status="complete", command="prove", **fields):
     console = Console(width=80, color_system=None)
     with console.capture() as captured:
         show_result(
-            console, Result(session_id="id-1", command="prove", status=status, results=outcomes, **fields)
+            console, Result(session_id="id-1", command=command, status=status, results=outcomes, **fields)
         )
     return captured.get()
 
@@ -57,6 +57,12 @@ def test_an_open_claim_shows_which_lemmas_are_open():
     inner = LemmaNode(name="hard", statement="", status="open")
     outer = LemmaNode(name="step", statement="", status="open", lemmas=(inner,))
     assert "step: open\n               hard: open" in shown(Outcome(statement="A", lemmas=(outer,)))
+
+
+def test_a_command_that_tries_no_proof_does_not_call_a_claim_open():
+    assert shown(Outcome(statement="A"), command="explore").startswith("PROPOSED")
+    assert shown(Outcome(statement="A", formal="B"), command="formalize").startswith("STATED")
+    assert shown(Outcome(statement="A"), command="formalize").startswith("OPEN")
 
 
 def test_a_stopped_run_says_why_and_how_to_go_on():

@@ -1,6 +1,7 @@
 """Break a claim into lemmas. The claim is proved from them first, so no money goes to a useless lemma."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agentic_research.models.answers import Breakdown, Draft
 from agentic_research.models.errors import BadInput
@@ -76,6 +77,9 @@ async def _assemble(
             notes=(f"The claim was not shown to follow from these lemmas:\n{names}", *parent.notes)
         )
     chart.get(Chart()).lemmas[goal.claim] = lemmas
+    if goal.plan:
+        note = f"It is a lemma for {goal.claim.name}, which has this informal proof:\n{goal.plan}"
+        owed = [replace(lemma, goal=lemma.goal.noting(note)) for lemma in owed]
     # Each lemma has its own quota of nodes, so the tree's shape does not depend on which is faster.
     quota = nodes // max(1, sum(lemma.found.proof is None for lemma in owed))
     findings = await together(
