@@ -23,7 +23,8 @@ class Edit:
     @property
     def diff(self) -> str:
         before, after = (text.removesuffix("\n").split("\n") for text in (self.before, self.after))
-        return "\n".join(difflib.unified_diff(before, after, self.path.name, self.path.name, lineterm=""))
+        name = str(self.path.relative_to(Path.cwd()) if self.path.is_relative_to(Path.cwd()) else self.path)
+        return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))
 
     def write(self) -> None:
         """Change the file, unless somebody else has. Every byte outside the changes stays as it is."""

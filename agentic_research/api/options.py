@@ -123,7 +123,8 @@ def validated(**values: object) -> Settings:
         return Settings.model_validate(values)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise BadInput(f"Bad {fault['loc'][0]} {fault['input']!r}: {fault['msg']}.") from error
+        option = str(fault["loc"][0]).removesuffix("_usd")
+        raise BadInput(f"Bad {option} {fault['input']!r}: {fault['msg']}.") from error
 
 
 def _named(options: Options) -> bool:

@@ -162,4 +162,6 @@ def _consent(request: Request, options: ResumeOptions) -> Consent | None:
     confirm = options.get("confirm")
     if confirm is None or request.command not in ("prove", "research"):
         return None
-    return lambda question: asyncio.to_thread(confirm, question)
+    from agentic_research.orchestrator.deadline import off_the_clock
+
+    return lambda question: off_the_clock(asyncio.to_thread(confirm, question))

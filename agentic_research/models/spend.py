@@ -4,14 +4,15 @@ from collections.abc import Collection
 from typing import Self
 
 from agentic_research.models.base import Frozen
+from agentic_research.models.request import Dollars
 
 
 class Call(Frozen):
     """One request that may have been billed."""
 
     key: str
-    reserved_usd: float
-    cost_usd: float | None = None
+    reserved_usd: Dollars
+    cost_usd: Dollars | None = None
     """`None` while the provider has not said what it billed."""
     reply: str | None = None
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from agentic_research.models.errors import BudgetExhausted, Halted, Unavailable
 from agentic_research.models.result import Outcome, Progress, Result, StageCost, Status
+from agentic_research.orchestrator.deadline import pausable
 from agentic_research.orchestrator.driver import Driver
 from agentic_research.orchestrator.intake import cursor, intake
 from agentic_research.orchestrator.machine import Stage
@@ -37,7 +38,7 @@ async def conduct(
     session = Session(Driver(bench, Steps(user), on_progress, earlier))
     deadline = asyncio.timeout(bench.settings.timeout)
     try:
-        async with deadline:
+        async with pausable(deadline, bench.clock):
             await session.work()
     except TimeoutError:
         if not deadline.expired():

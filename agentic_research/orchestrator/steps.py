@@ -8,6 +8,7 @@ from agentic_research.models.errors import BadInput, Halted, Unavailable
 from agentic_research.models.inquiry import Conjecture, Finding, Formalization
 from agentic_research.models.proof import Rejection
 from agentic_research.models.result import Evidence
+from agentic_research.orchestrator.deadline import off_the_clock
 from agentic_research.orchestrator.intake import read_claim
 from agentic_research.orchestrator.machine import Stage
 from agentic_research.orchestrator.thread import Idea, Thread
@@ -132,7 +133,9 @@ class Steps:
         judgement = thread.judgement
         if user := self.user:
             async with self.asking:
-                objection = await bench.step("confirm", str | None, lambda: user.confirm(thread.outcome))
+                objection = await bench.step(
+                    "confirm", str | None, lambda: off_the_clock(user.confirm(thread.outcome))
+                )
             if objection:
                 thread.objections = (*judgement.dissent, f"The user: {objection}")
                 thread.judgement = judgement.model_copy(update={"dissent": thread.objections})
@@ -207,7 +210,7 @@ async def _pick(bench: Bench, user: User, found: Sequence[Conjecture]) -> list[C
     proposed = {each.statement: each for each in found}
 
     async def ask() -> list[Conjecture]:
-        picked = dict.fromkeys(await user.pick([Thread("", each).outcome for each in found]))
+        picked = dict.fromkeys(await off_the_clock(user.pick([Thread("", each).outcome for each in found])))
         return [proposed.get(text) or await read_claim(bench, text) for text in picked]
 
     return await bench.step("pick", list[Conjecture], ask)

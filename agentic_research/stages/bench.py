@@ -81,6 +81,11 @@ class Clock:
         self._first_search = self._first_search or time.monotonic()
         return time.monotonic() - self._first_search
 
+    def discount(self, seconds: float) -> None:
+        """Leave out time that has just gone in waiting for a person."""
+        self._start += seconds
+        self._first_search = self._first_search and self._first_search + seconds
+
     def progressed(self) -> None:
         """Count the seconds of searching afresh, since the search is getting somewhere."""
         self._first_search = None

@@ -10,18 +10,18 @@ from agentic_research.models.errors import BadInput, NotSource, Unavailable
 from agentic_research.models.proof import Claim, Proof
 from agentic_research.provers.lean import mathlib
 from agentic_research.provers.lean.session import Session
-from agentic_research.provers.lean.text import Header, Text, clean, without_comments
+from agentic_research.provers.lean.text import MODIFIERS, Header, Text, clean, without_comments
 from agentic_research.provers.lean.worker import Failure
 
 THEOREMS = ("theorem", "lemma", "example")
 
 _DECLARATION = re.compile(
-    r"(?m)^[ \t]*(?:@\[[^\]]*\]\s*|(?:private|protected|public|noncomputable|nonrec|partial)\s+|.*\bin\s+)*"
-    r"(?:(theorem|lemma)\s+(?:«.*»|\S+)(?:\s+[^\W\d]\d?){0,6}\s*[({\[⦃:]|(example)\s*[({\[⦃:]"
+    rf"(?m)^[ \t]*+(?:{MODIFIERS}|.*\bin[ \t]++{MODIFIERS})"
+    r"(?:(theorem|lemma)\s+(?:«[^«»]*»|[^\s«])+(?:\s+[^\W\d]\d?){0,6}\s*[({\[⦃:]|(example)\s*[({\[⦃:]"
     r"|(?:def|abbrev|inductive|structure)\s+\S+[^\n]*(?:[:|]|where|$)"
     r"|import\s+[A-Z][\w.]*\s*$)"
 )
-_TYPED_FORMULA = re.compile(r"\s*¬?\s*[∀∃][^,]*:\s*\(?(?:Nat|Int|Rat|Bool|Prop|List|Array|Fin|Type)\b")
+_TYPED_FORMULA = re.compile(r"\s*+¬?\s*+[∀∃][^,]*:\s*\(?(?:Nat|Int|Rat|Bool|Prop|List|Array|Fin|Type)\b")
 
 
 @dataclass(frozen=True)
@@ -117,10 +117,8 @@ def _as_theorem(source: str, has_lemma: bool) -> str:
         raise NotSource(
             "This is not a Lean statement, which looks like `theorem name (n : Nat) : n + 0 = n`."
         )
-    for found in reversed(declarations):
-        if found[1] == "lemma" and not has_lemma:
-            source = f"{source[: found.start(1)]}theorem{source[found.end(1) :]}"
-    return source
+    lemmas = {found.start(1) for found in declarations if found[1] == "lemma" and not has_lemma}
+    return re.sub("lemma", lambda word: "theorem" if word.start() in lemmas else word[0], source)
 
 
 async def read(session: Session, source: str, *, trusted: bool) -> tuple[str, Text, dict[str, Any]]:
@@ -129,7 +127,7 @@ async def read(session: Session, source: str, *, trusted: bool) -> tuple[str, Te
     if re.search(r"(:=|\bby)$", code):
         spellings = [f"{source[: len(code)]} sorry"]
     else:
-        closers = re.search(r"(\s*\n\s*(?:end\b|#)[^\n]*)*$", code[-2000:])
+        closers = re.search(r"([^\S\n]*+\n\s*+(?:end\b|#)[^\n]*+)*$", code[-2000:])
         end = len(code) - len(closers[0] if closers else "")
         spellings = [source, f"{source[:end]} := sorry{source[end:]}"]
         if ":=" not in code[max(code.rfind(word) for word in THEOREMS) :]:

@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from agentic_research.models.proof import Proof
-from agentic_research.provers.lean.text import clean, without_comments
+from agentic_research.provers.lean.text import MODIFIERS, clean, without_comments
 
-PART = r"(?:«[^»]*»|[^\W\dλ][\w'!?]*)"
+PART = r"(?:«[^«»]*»|[^\W\dλ][\w'!?]*)"
 NAME = rf"{PART}(?:\.{PART})*"
 
-_MODIFIERS = r"(?:@\[[^\]]*\]\s*|(?:private|protected|public|noncomputable|nonrec|partial|local|scoped)\s+)*"
 _DECLARES = r"(?:theorem|lemma|def|abbrev|opaque|instance|structure|class(?:\s+inductive)?|inductive)"
 _DECLARED = re.compile(rf"(?<![\w.])(?<!deriving ){_DECLARES}\s+(?:_root_\.)?({NAME})")
 _COMMAND = re.compile(
-    rf"(?m)^(?:(?:open|set_option|omit|include)\b.*\bin\s+)*"
-    rf"(?:(?s:mutual\b.*?\n *end\b)|[ \t]*{_MODIFIERS}(?:{_DECLARES}|example|notation|infix[lr]?)\b"
+    rf"(?m)^(?:(?:open|set_option|omit|include)\b(?>.*?\bin\s+)){{0,16}}"
+    rf"(?:(?s:mutual\b(?:(?!\nmutual\b).)*?\n *end\b)"
+    rf"|[ \t]*+{MODIFIERS}(?:{_DECLARES}|example|notation|infix[lr]?)\b"
     r"|(?:namespace|section|end|open|variable|universe|set_option|attribute|grind_pattern)\b)"
 )
 _BETWEEN = re.compile(r"(?m)^ *(?:--|/-|$)")
@@ -36,15 +36,17 @@ def renamed(source: str, renames: Mapping[str, str]) -> str:
     """The source with each name replaced. A name with a namespace may change only in its last part."""
     code = without_comments(source)
     by_last = {old.rpartition(".")[2]: (old.rpartition(".")[0], new) for old, new in renames.items()}
-    for part in reversed([found for found in re.finditer(PART, code) if found[0] in by_last]):
+    pieces, done = [], 0
+    for part in (found for found in re.finditer(PART, code) if found[0] in by_last):
         space, new = by_last[part[0]]
         qualifier = re.search(r"([\w']*)(?<!\.)\.$", code[max(0, part.start() - 100) : part.start()])
         if space and (not qualifier or not qualifier[1][:1].isupper() or qualifier[1] in space.split(".")):
             new = new.rpartition(".")[2]  # It may be cited as `List.name`, `xs.name` or `name`.
         elif qualifier and qualifier[1] != "_root_":
             continue
-        source = source[: part.start()] + new + source[part.end() :]
-    return source
+        pieces += [source[done : part.start()], new]
+        done = part.end()
+    return "".join(pieces) + source[done:]
 
 
 def citing(body: str, hypotheses: Iterable[str]) -> str:
@@ -55,15 +57,16 @@ def citing(body: str, hypotheses: Iterable[str]) -> str:
         entry = rf"([\[,]\s*(?:[←→=]\s*)?)({PART})(?=\s*[,\]])"
         return re.sub(entry, lambda found: f"{found[1]}{'@' * (found[2] in bound)}{found[2]}", call[0])
 
-    return re.sub(r"\bgrind\b[^\[\n;]*\[[^\]]*\]", respelled, body)
+    return re.sub(r"\bgrind\b[^\[\n;]{0,200}\[[^\]]*\]", respelled, body)
 
 
 def commands(source: str) -> list[str]:
     """Split a source into its commands, each with the comments before it."""
     code = without_comments(source)
     starts = []
-    for found in list(_COMMAND.finditer(code))[1:]:
-        gap = _BETWEEN.search(source, len(code[: found.start()].rstrip()), found.start())
+    for before, found in itertools.pairwise(_COMMAND.finditer(code)):
+        end = before.start() + len(code[before.start() : found.start()].rstrip())
+        gap = _BETWEEN.search(source, end, found.start())
         starts.append(gap.start() if gap else found.start())
     return [source[start:end] for start, end in itertools.pairwise([0, *starts, len(source)])]
 

@@ -15,7 +15,14 @@ Position = dict[str, int]
 MAX_CHARACTERS = 5_000_000
 MAX_IMPORTS = 1000
 
-_OPAQUE = re.compile(r"""--[^\n]*|/-|"(?:[^"\\]|\\.)*"|(?<![\w'])'(?:\\.|[^\\'])'|«[^»]*»""", re.DOTALL)
+_OPAQUE = re.compile(
+    r"""--[^\n]*|/-|(?<!\\)"(?:[^"\\]|\\.)*+"|(?<![\w'])'(?:\\.|[^\\'])'|«[^«»]*»""", re.DOTALL
+)
+MODIFIERS = (
+    r"(?:@\[(?:[^\]@]|@(?!\[))*+\]\s*+"
+    r"|(?:private|protected|public|noncomputable|nonrec|partial|local|scoped)\s++){0,8}"
+)
+"""What may stand before a declaration's keyword. It is bounded, so that a search stays linear."""
 _COMMENT_EDGE = re.compile(r"/-|-/")
 _MODULE = r"(?:«[^»]*»|[\w'!?]+)(?:\.(?:«[^»]*»|[\w'!?]+))*"
 _IMPORT = rf"\s*(?:public\s+)?(?:meta\s+)?import\s+(?:all\s+)?({_MODULE})"
