@@ -54,6 +54,7 @@ def _absolute(given: str) -> Path:
 @click.pass_context
 def evaluate(
     context: click.Context,
+    /,
     as_json: bool,
     yes: bool,
     resume: str | None,

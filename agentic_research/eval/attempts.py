@@ -38,6 +38,9 @@ class Report(Frozen):
     bill: Bill = Bill()
 
 
+INTERRUPTED = Report(outcome="unfinished", status="interrupted")
+
+
 @dataclass(frozen=True)
 class Attempt:
     """The problem at `place` in the evaluation, for the `number`th time."""
@@ -85,7 +88,7 @@ async def perform(
         async with _model(run, thinking, shared, consent) as model:
             report = _report(*await _conduct(run, prover, model))
     except asyncio.CancelledError:
-        report = Report(outcome="unfinished", status="interrupted")
+        report = INTERRUPTED
     except Exception as error:
         reason = str(error) if isinstance(error, ResearchError) else repr(error)
         report = Report(outcome="unavailable" if isinstance(error, Unavailable) else "failed", error=reason)
@@ -102,7 +105,8 @@ def _model(
 
     class Thinker(Model):
         async def ask(self, *question: Any, **fields: Any) -> Any:
-            return await super().ask(*question, **fields | {"thinking": True, "max_tokens": THINKING_TOKENS})
+            fields.update(thinking=True, max_tokens=THINKING_TOKENS)
+            return await super().ask(*question, **fields)
 
     return (Thinker if thinking else Model)(run.request.settings, run.journal, shared=shared, consent=consent)
 

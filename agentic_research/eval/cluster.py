@@ -1,10 +1,12 @@
 """Attempts on a Dask cluster. A task holds a problem, settings and a grant of money; never a key."""
 
+# mypy: allow-untyped-calls
+
 import asyncio
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from concurrent import futures
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -14,7 +16,7 @@ from distributed import Client, KilledWorker, Queue, get_worker
 from agentic_research.api import work
 from agentic_research.api.host import host, wait
 from agentic_research.api.options import Options, model_of, provider_of, settings_of
-from agentic_research.eval.attempts import Attempt, Report, limited, perform, run_folder
+from agentic_research.eval.attempts import INTERRUPTED, Attempt, Report, limited, perform, run_folder
 from agentic_research.eval.ledger import Ledger
 from agentic_research.eval.places import agrees
 from agentic_research.eval.rows import Bill
@@ -23,7 +25,7 @@ from agentic_research.llm.providers import catalog
 from agentic_research.models.errors import BadInput, ResearchError, Unavailable
 from agentic_research.models.request import Command, Request, Settings
 from agentic_research.models.result import Outcome
-from agentic_research.storage.runs import Run
+from agentic_research.storage.runs import Run, default_store
 
 T = TypeVar("T")
 
@@ -49,19 +51,18 @@ class Cluster:
     @classmethod
     @asynccontextmanager
     async def at(cls, address: str, jobs: int | None, options: Options) -> AsyncIterator[Self]:
-        try:
-            client = await Client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
-        except ValueError as error:
-            raise BadInput(f"--scheduler takes an address such as tcp://host:8786. {error}") from error
-        except OSError as error:
-            raise Unavailable(f"No Dask scheduler answers at {address}.") from error
-        cluster = cls(client, jobs, options)
-        counting = asyncio.create_task(cluster._count())
-        try:
+        client = Client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
+        async with AsyncExitStack() as held:
+            held.push_async_callback(client.close)
+            try:
+                await client
+            except ValueError as error:
+                raise BadInput(f"--scheduler takes an address such as tcp://host:8786: {error}") from error
+            except OSError as error:
+                raise Unavailable(f"No Dask scheduler answers at {address}.") from error
+            cluster = cls(client, jobs, options)
+            held.callback(asyncio.create_task(cluster._count()).cancel)
             yield cluster
-        finally:
-            counting.cancel()
-            await client.close()
 
     @property
     def slots(self) -> int:
@@ -85,7 +86,11 @@ class Cluster:
         bill = ledger.spent(attempt)
         report = Report(outcome="unfinished", error=f"Its worker was lost {MOST_LOSSES} times.")
         for _ in range(MOST_LOSSES):
-            usd = await self._share(request, total, stated=ledger.plan.attempt_budget is not None)
+            try:
+                usd = await self._share(request, total, stated=ledger.plan.attempt_budget is not None)
+            except asyncio.CancelledError:
+                report = INTERRUPTED
+                break
             # Nothing is awaited between sharing and reserving, so two tasks cannot take the same room.
             number = ledger.grant(attempt, usd) if usd else None
             landed = asyncio.get_running_loop().create_future()
@@ -134,7 +139,7 @@ class Cluster:
         except KilledWorker:
             return None
         except asyncio.CancelledError:
-            return Report(outcome="unfinished", status="interrupted")
+            return INTERRUPTED
         except (Unavailable, OSError) as error:
             return Report(outcome="unfinished", status="halted", error=str(error))
 
@@ -178,14 +183,14 @@ def _kept(outcome: Outcome, run: Run) -> Outcome:
 def _warm(template: Request, release: str) -> None:
     if release != RELEASE:
         raise Unavailable(f"A worker has agentic-research {RELEASE}, and this machine has {release}.")
-    wait(work.prover_for(template, Path.cwd() / "store", {}))
+    wait(work.prover_for(template, default_store(), {}))
 
 
 def _attempt(request: Request, thinking: bool, ticket: str | None) -> Report | None:
     """Run on a worker, whose prover stays warm between tasks. A task that nobody awaits stops spending."""
     worker = get_worker()
     key = worker.get_current_task()
-    prover = wait(work.prover_for(request, Path.cwd() / "store", {}))
+    prover = wait(work.prover_for(request, default_store(), {}))
     if ticket:
         with closing(Queue(ticket)) as queue:
             if not queue.get(batch=True):

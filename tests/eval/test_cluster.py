@@ -101,7 +101,8 @@ def test_a_stopped_caller_books_its_grant_and_frees_the_worker(cluster, model, h
             assert client.submit(abs, -1, workers=worker, pure=False).result(timeout=60) == 1
 
 
-def test_a_killed_worker_loses_and_doubles_nothing(cluster, model):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_killed_worker_loses_and_doubles_nothing(cluster, model, how):
     model.on("take 1", schema="Proposals", reply=[Hang(), NOTHING], first=True)
     with started(*command(cluster, ideas(3), "--jobs", "1", "--budget", "8")) as process:
         model.wait_for(4)
@@ -109,8 +110,10 @@ def test_a_killed_worker_loses_and_doubles_nothing(cluster, model):
             (busy,) = (worker for worker, tasks in client.processing().items() if tasks)
             port = int(busy.rpartition(":")[2])
         for worker in cluster.workers:
-            if port in {each.laddr.port for each in psutil.Process(worker.pid).net_connections()}:
-                worker.kill()
+            if worker.poll() is None and port in {
+                each.laddr.port for each in psutil.Process(worker.pid).net_connections()
+            }:
+                worker.send_signal(how)
         code, done = ending(process)
     first, lost, _ = done["results"]
     assert code == 0 and [(row["id"], row["status"]) for row in done["results"]] == [
