@@ -11,7 +11,15 @@ from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Certificate
 from agentic_research.models.result import Outcome, Result, StageCost
 from agentic_research.report.cases import Cases, cases
-from agentic_research.report.terminal import ENDINGS, dollars, estimate, split_notes, standing
+from agentic_research.report.terminal import (
+    ENDINGS,
+    FOR_COMPUTING,
+    LIBRARY,
+    dollars,
+    estimate,
+    split_notes,
+    standing,
+)
 from agentic_research.report.typeset import sentence
 from agentic_research.symbolic.notation import read
 
@@ -23,8 +31,6 @@ TITLES = {"prove": "Proofs", "check": "A search for a counterexample", "formaliz
 LONGEST_TITLE = 200
 COMPUTED = re.compile(r"Computed: (.*?) gives (.*)", re.DOTALL)
 STAGES = {"counterexample": "test, and try automation", "judge": "judge the statement"}
-LIBRARY = "In the library: "
-FOR_COMPUTING = "For computing cases:\n"
 
 
 @dataclass

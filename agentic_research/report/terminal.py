@@ -24,8 +24,11 @@ ENDINGS = {
     "unreadable": "Unreadable",
 }
 LABEL = 13
-BRACKETS = re.compile(r"([({\[][^(){}\[\]\n]{1,28}[)}\]])")
+BRACKETS = re.compile(r"([({\[][^(){}\[\]\n]{1,28}[)}\]](?: :=?)?)")
 """Short enough to keep on one line."""
+LIBRARY = "In the library: "
+FOR_COMPUTING = "For computing cases:\n"
+"""How two of the notes of an exploration begin."""
 GLUE = "\ue000"
 MOST_LINES = 12
 """Of a formal statement with its definitions. The certificate and `--json` have all of it."""
@@ -74,6 +77,8 @@ def estimate(outcome: Outcome) -> str | None:
 
 def show_result(console: Console, result: Result, diff: str | None = None, written: bool = False) -> None:
     found, why = split_notes(result)
+    if result.command == "research":
+        found = tuple(note for note in found if not note.startswith((LIBRARY, FOR_COMPUTING)))
     for note in found:
         _row(console, "", note, hang=2, margin=0)
     if found:
