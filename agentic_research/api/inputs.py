@@ -13,6 +13,8 @@ from agentic_research.provers.registry import SUFFIXES
 Source = str | os.PathLike[str]
 
 MOST_BYTES = 5_000_000
+MOST_DEPTH = 2000
+"""Of brackets. Far deeper, a prover takes its whole time-out to say nothing."""
 _SOURCE = "|".join(map(re.escape, SUFFIXES))
 _FILE_NAME = re.compile(rf".*\w({_SOURCE}|\.txt|\.md|\.tex)")
 _THEOREM_IN_FILE = re.compile(rf"(.+(?:{_SOURCE})):(\S+)")
@@ -28,6 +30,14 @@ class Input:
     path: Path | None = None
     """Where the text is from, if that is a prover's source file."""
     theorem: str | None = None
+
+    def __post_init__(self) -> None:
+        depth = 0
+        for bracket in re.findall(r"[][(){}⟨⟩]", self.text):
+            depth = depth + 1 if bracket in "[({⟨" else max(0, depth - 1)
+            if depth > MOST_DEPTH:
+                origin = self.path or "The input"
+                raise BadInput(f"{origin} nests brackets deeper than the limit of {MOST_DEPTH:,}.")
 
 
 def read_input(source: Source) -> Input:
