@@ -18,6 +18,8 @@ from agentic_research.tools.proofs import Line
 from agentic_research.tools.tool import Effect, Tool
 
 MOST_LINES = 2000
+MOST_CHARACTERS = 60_000
+LINE_CHARACTERS = 2000
 
 
 class Lines(Frozen):
@@ -27,16 +29,27 @@ class Lines(Frozen):
 
 
 async def _first(lines: Iterator[str]) -> Lines:
-    found = await asyncio.to_thread(lambda: list(itertools.islice(lines, MOST_LINES + 1)))
-    return Lines(lines=tuple(found[:MOST_LINES]), more=len(found) > MOST_LINES)
+    def take() -> Lines:
+        kept: list[str] = []
+        room = MOST_CHARACTERS
+        for line in lines:
+            shown = line[:LINE_CHARACTERS] + "…" * (len(line) > LINE_CHARACTERS)
+            if len(kept) == MOST_LINES or (room := room - len(shown)) < 0:
+                return Lines(lines=tuple(kept), more=True)
+            kept.append(shown)
+        return Lines(lines=tuple(kept), more=False)
+
+    return await asyncio.to_thread(take)
 
 
 def _sources(desk: Desk, folder: str) -> Iterator[tuple[str, Path]]:
     """The source files under a folder, but for hidden folders, each with its name for the other tools."""
-    for parent, inner, names in os.walk(desk.locate(folder)):
+    if not os.path.isdir(top := desk.locate(folder)):  # noqa: PTH112 (pathlib's raises for a long name)
+        raise BadInput(f"There is no folder {folder}.")
+    for parent, inner, names in os.walk(top):
         inner[:] = sorted(name for name in inner if not name.startswith("."))
         for file in (Path(parent, name) for name in sorted(names)):
-            if file.resolve().suffix in SUFFIXES and desk.holds(file) and file.is_file():
+            if file.is_file() and file.resolve().suffix in SUFFIXES and desk.holds(file):
                 yield str(file).removeprefix(f"{desk.roots[0]}/"), file
 
 

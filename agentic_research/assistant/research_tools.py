@@ -1,18 +1,21 @@
 """Tools that do whole runs, stored and metered like those of the command line."""
 
 import asyncio
+from contextlib import suppress
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from agentic_research.api import work
-from agentic_research.api.inputs import Input, decode, names_source_file, read_input
+from agentic_research.api.inputs import Input, decode, names_source_file, read_file
 from agentic_research.api.options import Options, settings_of
 from agentic_research.assistant.desk import Desk
+from agentic_research.assistant.digest import Digest
 from agentic_research.models.errors import BadInput, NotSource
 from agentic_research.models.proof import Verification
 from agentic_research.models.request import Command, Request
 from agentic_research.models.result import Result
+from agentic_research.provers.registry import SUFFIXES
 from agentic_research.storage.runs import Run, default_store
 from agentic_research.tools.tool import Effect, Tool
 
@@ -33,9 +36,12 @@ class _Run(_OnAProver):
     budget: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     """The most dollars for this call, within what is left of the overall cap."""
 
+    def told(self, answer: Result) -> Digest:
+        return Digest.of(answer)
+
     async def _start(self, desk: Desk, command: Command, text: str) -> Result:
         desk = self._desk(desk)
-        given = await _read(desk, text)
+        given = _file(desk, text) or Input(await _screened(desk, text, or_prose=True))
         options: Options = {
             **desk.options,
             "timeout": self.timeout or desk.options.get("timeout"),
@@ -54,18 +60,22 @@ class _Run(_OnAProver):
             return await work.perform(run, prover, options, None, desk.cap)
 
 
-async def _read(desk: Desk, given: str) -> Input:
-    """Read one of the user's files, or else make sure that a model's own source text runs no program."""
-    if "\n" not in given and names_source_file(given):
-        file, colon, theorem = given.rpartition(":") if not desk.locate(given).exists() else ("", "", "")
-        return read_input(f"{desk.source(file or given)}{colon}{theorem if colon else ''}")
+def _file(desk: Desk, given: str) -> Input | None:
+    """Read one of the user's files, if that is what a model has named."""
+    if "\n" in given or not names_source_file(given := given.strip()):
+        return None
+    name, _, theorem = (given, "", "") if given.endswith(tuple(SUFFIXES)) else given.rpartition(":")
+    file = desk.source(name)
+    return Input(read_file(file), file, theorem or None)
+
+
+async def _screened(desk: Desk, given: str, *, or_prose: bool = False) -> str:
+    """Make sure that a model's text runs no program. Only a run may take prose: it shows it to no prover."""
     text, prover = decode(given.encode(errors="surrogatepass"), "The input"), await desk.prover()
-    if await prover.cursor("").screen(text) is None:
-        return Input(text)
-    try:
-        return Input((await prover.elaborate(text, trusted=False)).source)
-    except NotSource:
-        return Input(text)
+    if await prover.cursor("").screen(text):
+        with suppress(*[NotSource] * or_prose):
+            return (await prover.elaborate(text, trusted=False)).source
+    return text
 
 
 class Research(_Run):
@@ -111,9 +121,8 @@ class Verify(_OnAProver):
 
     async def run(self, workspace: Desk) -> Verification:
         desk = self._desk(workspace)
-        challenge = await _read(desk, self.challenge)
-        is_file = "\n" not in self.solution and names_source_file(self.solution)
-        solution = (await _read(desk, self.solution)).text if is_file else self.solution
+        challenge = _file(desk, self.challenge) or Input(await _screened(desk, self.challenge))
+        solution = (_file(desk, self.solution) or Input(self.solution)).text
         prover = await desk.prover(str(challenge.path) if challenge.path else None)
         try:
             async with asyncio.timeout(seconds := self.timeout or work.VERIFY_SECONDS):

@@ -2,6 +2,8 @@
 
 import asyncio
 import itertools
+import logging
+import os
 import secrets
 import socket
 from importlib.metadata import version
@@ -16,7 +18,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
-from agentic_research.api.host import join
+from agentic_research.api.host import close_provers, join
 from agentic_research.assistant.desk import Desk
 from agentic_research.assistant.toolbox import TOOLS, call_of
 from agentic_research.models.base import Frozen
@@ -39,9 +41,13 @@ def server(desk: Desk) -> Server[Any]:
         context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
-            answer = await _reporting(context, call_of(call.name, call.arguments or {}), desk)
+            tool = call_of(call.name, call.arguments or {})
+            answer = tool.told(await _reporting(context, tool, desk))
         except ResearchError as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            return _failure(str(error))
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s failed", call.name)
+            return _failure(f"{call.name} failed unexpectedly: {type(error).__name__}: {error}")
         return types.CallToolResult(
             content=[types.TextContent(text=answer.model_dump_json())],
             structured_content=answer.model_dump(mode="json"),
@@ -55,6 +61,10 @@ def server(desk: Desk) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def _failure(message: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
 
 
 def _described(tool: type[Tool]) -> types.Tool:
@@ -95,7 +105,12 @@ async def _reporting(context: ServerRequestContext[Any], call: Tool, desk: Desk)
 async def serve_stdio(desk: Desk) -> None:
     tools = server(desk)
     async with stdio_server() as (reading, writing):
-        await tools.run(reading, writing, tools.create_initialization_options())
+        try:
+            await tools.run(reading, writing, tools.create_initialization_options())
+        except asyncio.CancelledError:
+            # A signal. The calls are wound up, but the SDK's reader would wait for the end of its input.
+            close_provers()
+            os._exit(130)
 
 
 def listen(port: int) -> socket.socket:

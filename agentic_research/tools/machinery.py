@@ -6,7 +6,7 @@ from agentic_research.models.base import Frozen
 from agentic_research.models.prover import Built, Process
 from agentic_research.tools.tool import Effect, Tool, Workspace
 
-LOG_CHARACTERS = 50_000
+LOG_CHARACTERS = 20_000
 
 
 class Build(Tool):

@@ -1,5 +1,6 @@
 """Tools that ask the prover about a file or its libraries, and change nothing."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
@@ -8,6 +9,7 @@ from agentic_research.models.base import Frozen
 from agentic_research.models.findings import LibraryEntry
 from agentic_research.models.proof import Diagnostic
 from agentic_research.models.prover import Checked, OutlineEntry, Step
+from agentic_research.provers.backend import Cursor
 from agentic_research.tools.tool import Tool, Workspace
 
 Line = Annotated[int, Field(ge=1, description="Counted from 1.")]
@@ -33,9 +35,16 @@ class Search(Tool):
         return Hits(entries=tuple(await prover.search(self.query, context, self.limit)))
 
 
+class Tried(Step):
+    """What one tactic did to the goals at a position."""
+
+    unproved: tuple[str, ...] = ()
+    """The file's theorems that it cites and that do not hold as they stand."""
+
+
 class State(Frozen):
     goals: tuple[str, ...]
-    tried: tuple[Step, ...] = ()
+    tried: tuple[Tried, ...] = ()
 
 
 class StateAt(Tool):
@@ -53,8 +62,17 @@ class StateAt(Tool):
         cursor = await workspace.cursor(self.path)
         column = _column(cursor.text, self.line, self.column)
         goals = await cursor.goals(self.line, column)
-        tried = await cursor.steps(self.line, column, self.tactics, self.seconds) if self.tactics else ()
+        steps = await cursor.steps(self.line, column, self.tactics, self.seconds) if self.tactics else ()
+        tried = [Tried(**dict(step), unproved=await self._unproved(cursor, step)) for step in steps]
         return State(goals=tuple(goals), tried=tuple(tried))
+
+    async def _unproved(self, cursor: Cursor, step: Step) -> tuple[str, ...]:
+        if not step.succeeded:
+            return ()
+        said = "\n".join([step.tactic, *step.messages])  # A search says what it found.
+        earlier = [each for each in await cursor.outline() if each.is_theorem and each.end_line < self.line]
+        cited = [each.name for each in earlier if mention(each).search(said)]
+        return tuple([name for name in cited if not (await cursor.check(name)).passed])
 
 
 class TraceSimplifier(Tool):
@@ -145,6 +163,11 @@ class FileStatus(Tool):
             workspace.progress(f"Checking {name}")
             checked.append(await cursor.check(name))
         return Standing(theorems=tuple(checked))
+
+
+def mention(entry: OutlineEntry) -> re.Pattern[str]:
+    """Match a declaration's name, without its namespace."""
+    return re.compile(rf"(?<![\w']){re.escape(entry.name.rpartition('.')[2])}(?![\w'])")
 
 
 def _column(text: str, line: int, column: int | None) -> int:

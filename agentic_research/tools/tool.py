@@ -40,6 +40,11 @@ class Tool(Frozen):
     async def run(self, workspace: Any) -> Frozen:
         """Do the work. Raises `ResearchError` if it cannot be done."""
 
+    def told(self, answer: Any) -> Frozen:
+        """Give as much of an answer as a model needs."""
+        whole: Frozen = answer
+        return whole
+
     @classmethod
     def tool_name(cls) -> str:
         return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
@@ -50,7 +55,7 @@ class Tool(Frozen):
 
     @classmethod
     def answer_type(cls) -> type[Frozen]:
-        kind: type[Frozen] = get_type_hints(cls.run)["return"]
+        kind: type[Frozen] = get_type_hints(cls.run if cls.told is Tool.told else cls.told)["return"]
         return kind
 
     @classmethod

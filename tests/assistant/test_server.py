@@ -94,7 +94,9 @@ async def test_a_file_is_inspected_proved_and_edited(root, call):
     assert [each["passed"] for each in (await call("file_status", path="Paper.lean"))["theorems"]] == [
         False
     ] * 2
-    assert (await call("prove", statement="Paper.lean:easy"))["results"][0]["verdict"] == "proved"
+    proved = await call("prove", statement="Paper.lean:easy")
+    assert proved["results"][0]["verdict"] == "proved" and proved["results"][0]["proof"].startswith("by")
+    assert "-  sorry" in proved["diff"] and "user's own" not in json.dumps(proved["results"])
     assert (root / "Paper.lean").read_text() == PAPER
     edited = await call("edit", path="Paper.lean", old="sorry", new="unfold twice; omega")
     assert "+  unfold twice; omega" in edited["diff"] and not edited["errors"]
@@ -111,6 +113,7 @@ async def test_a_models_text_runs_no_program(root, call):
     assert "not allowed" in await call("edit", fails=True, path="Paper.lean", old="-- hidden ", new="")
     assert "exactly once" in await call("edit", fails=True, path="Paper.lean", old="twice", new="double")
     assert "not allowed" in await call("prove", fails=True, statement=f"{program}\ntheorem t : True")
+    assert "not a Lean statement" in await call("verify", fails=True, challenge=program, solution="x")
     (root / "lakefile.lean").write_text("-- mine")
     assert "only you" in await call("edit", fails=True, path="lakefile.lean", old="mine", new="its")
     (root / "lakefile.lean").unlink()
@@ -135,6 +138,16 @@ async def test_bad_calls_set_is_error(call):
     assert "statement" in await call("prove", fails=True, claim="x")
     assert "nowhere" in await call("prove", fails=True, statement="theorem t : nowhere")
     assert "no tool" in await call("divine", fails=True)
+    assert "too long" in await call("prove", fails=True, statement="x" * 300 + ".lean")
+    assert "no folder" in await call("list_files", fails=True, folder="nowhere")
+
+
+async def test_a_listing_is_bounded_and_passes_over_a_looping_link(root, call):
+    (root / "wide").mkdir()
+    (root / "wide/Loop.lean").symlink_to("Loop.lean")
+    (root / "wide/Wide.lean").write_text(f"-- {'x' * 5000}\n" * 100)
+    found = await call("search_files", text="x", folder="wide")
+    assert found["more"] and 50_000 < sum(map(len, found["lines"])) <= 60_000
 
 
 async def test_a_long_call_can_be_cancelled_and_processes_restarted(root, call):
@@ -157,6 +170,15 @@ async def test_paid_calls_share_one_cap(stock_lean):
             results = [result.structured_content for result in await asyncio.gather(*calls)]
     assert 0 < sum(result["cost_usd"] + result["cost_unconfirmed_usd"] for result in results) <= 0.5
     assert "budget_exhausted" in [result["status"] for result in results]
+
+
+def test_the_server_ends_when_told_to_though_its_input_is_open():
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert server.stdout.readline()
+        server.terminate()
+        assert server.wait(30) == 130
 
 
 async def test_http_is_on_loopback_and_needs_the_token(stock_lean):

@@ -15,6 +15,7 @@ from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Proof, Rejection
 from agentic_research.models.prover import OutlineEntry
 from agentic_research.provers.backend import Cursor
+from agentic_research.tools.proofs import mention
 
 SECONDS = 120
 """The longest that one suggestion is checked for."""
@@ -108,13 +109,9 @@ async def _tactic(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
         raise BadInput("\n".join(step.messages))
     left = "\n\n".join(step.goals)
     detail = f"At line {at.line} it leaves:\n{left}" if left else f"At line {at.line} it leaves no goal."
-    # A prover lets a proof cite its own theorem, and objects only at the end. A search says what it found.
-    said = "\n".join([proposal.code, *step.messages])
-    for each in target.outline:
-        unproved = each.unfinished or each.errors or each.line <= at.line <= each.end_line
-        if each.is_theorem and unproved and _word(each).search(said):
-            detail = f"It cites `{each.name}`, which is not proved at this point. {detail}"
-            return Suggestion(code=proposal.code, mark="unverified", detail=detail)
+    if step.unproved:
+        detail = f"It cites `{step.unproved[0]}`, which is not proved. {detail}"
+        return Suggestion(code=proposal.code, mark="unverified", detail=detail)
     return Suggestion(code=proposal.code, mark="verified", detail=detail)
 
 
@@ -151,7 +148,7 @@ async def _comment(chat: Chat, target: Target, proposal: Proposal) -> Suggestion
 
 async def _name(chat: Chat, target: Target, proposal: Proposal) -> Suggestion:
     old, new = _short(target.entry), proposal.code.strip().rpartition(".")[2]
-    after = _word(target.entry).sub(lambda _: new, target.text)
+    after = mention(target.entry).sub(lambda _: new, target.text)
     return await _keeping(
         chat, target, after, [new if _short(e) == old else _short(e) for e in target.outline]
     )
@@ -168,10 +165,6 @@ async def _keeping(chat: Chat, target: Target, after: str, names: list[str]) -> 
 
 def _short(entry: OutlineEntry) -> str:
     return entry.name.rpartition(".")[2]
-
-
-def _word(entry: OutlineEntry) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w']){re.escape(_short(entry))}(?![\w'])")
 
 
 def _by_text(text: str, outline: list[OutlineEntry]) -> dict[str, OutlineEntry]:

@@ -11,6 +11,7 @@ from agentic_research.assistant.chat.conversation import Errand, converse
 from agentic_research.assistant.chat.reply import Reply
 from agentic_research.assistant.chat.session import Chat
 from agentic_research.assistant.chat.targets import Target, first_word, resolve
+from agentic_research.assistant.digest import Digest
 from agentic_research.assistant.toolbox import TOOLS
 from agentic_research.models.errors import BadInput, BudgetExhausted, ResearchError
 from agentic_research.tools.proofs import FileStatus
@@ -156,6 +157,10 @@ COMMANDS = {
         Command("files", "[FOLDER]", "List source files", lookups.files),
         Command("grep", "TEXT", "Search source files", lookups.grep),
         Command("imports", "[FILE]", "Show a file's imports", lookups.imports),
+        Command("build", "[FILE]", "Build a file, or the project", lookups.build),
+        Command("processes", "", "List the prover's processes", lookups.processes),
+        Command("restart", "[PROCESS]", "End one of them, or all", lookups.restart),
+        Command("run", "CODE", "Run your own code; @NAME picks a process", lookups.run),
         Command("apply", "[NUMBER]", "Put a suggestion in the file", _apply),
         Command("plan", "", "Show the model's plan, tasks and notes", _plan),
         Command("set", "[NAME VALUE]", "View or change settings, permissions", _set),
@@ -228,7 +233,7 @@ async def respond(chat: Chat, line: str) -> Reply:
 
 def _remember(chat: Chat, line: str, reply: Reply) -> None:
     """Let the model know what the user has been shown."""
-    told = reply.model_dump_json(
-        exclude_defaults=True, exclude={"result": {"edited": True, "results": {"__all__": {"evidence"}}}}
-    )
+    told = reply.model_dump_json(exclude_defaults=True, exclude={"result"})
+    if reply.result:
+        told += f"\n{Digest.of(reply.result).model_dump_json(exclude_none=True)}"
     chat.memory.add("command", f"{line}\n{told}")

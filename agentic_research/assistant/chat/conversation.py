@@ -25,7 +25,6 @@ NEARBY_LINES = 200
 FILE_CHARACTERS = 40_000
 
 _FENCED = re.compile(r"(?ms)^[ \t]*(```|~~~)[^\n]*\n(.*?)(?:^[ \t]*\1[^\n]*|\Z)")
-_TELLS_TOO_MUCH = {"results": {"__all__": {"evidence": {"certificate": {"source"}}}}}
 
 
 class ToolCall(Frozen):
@@ -165,9 +164,7 @@ async def _call(chat: Chat, call: ToolCall, errand: Errand | None) -> str:
         if not change.diff:
             raise BadInput(f"The edit was not made.\n{change.detail or 'It changes nothing.'}")
     answer = await chat.use(tool, change=change)
-    if isinstance(
-        answer, Result
-    ):  # The verdict is shown as the kernel gave it, whatever the model says of it.
+    if isinstance(answer, Result):  # The verdict is shown, whatever the model says of it.
         chat.user.show(Reply(result=answer))
     else:
         given = json.dumps([*tool.model_dump(exclude_defaults=True).values()], ensure_ascii=False)[1:-1]
@@ -177,7 +174,7 @@ async def _call(chat: Chat, call: ToolCall, errand: Errand | None) -> str:
             else textwrap.shorten(given, 60, placeholder=" …")
         )
         chat.user.show(Reply(rows=((call.name, done or "done"),)))
-    return f"gave: {answer.model_dump_json(exclude=_TELLS_TOO_MUCH, exclude_none=True)}"
+    return f"gave: {tool.told(answer).model_dump_json(exclude_none=True)}"
 
 
 def _reply(text: str, suggestions: list[Suggestion], target: Target | None, errand: Errand | None) -> Reply:

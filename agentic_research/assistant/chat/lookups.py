@@ -9,6 +9,7 @@ from agentic_research.assistant.file_tools import Lines, ListFiles, SearchFiles
 from agentic_research.assistant.research_tools import Check, Prove, Verify
 from agentic_research.models.errors import BadInput
 from agentic_research.models.result import Result
+from agentic_research.tools.machinery import Build, Processes, Restart, Running
 from agentic_research.tools.proofs import Diagnostics, FileStatus, Outline, Search, TraceSimplifier, TypeOf
 
 AUTOMATION_SECONDS = 10
@@ -148,6 +149,30 @@ async def verify(chat: Chat, words: str) -> Reply:
             ("verified", entry.name) if checked.passed else ("failed", f"{entry.name}: {checked.reason}")
         )
     return Reply(rows=tuple(rows), exit_code=int(any(mark == "failed" for mark, _ in rows)))
+
+
+async def build(chat: Chat, words: str) -> Reply:
+    built = await chat.use(Build(path=chat.admit(_one(words)) if words else None), asked=True)
+    return Reply(output=built.log.rstrip(), exit_code=int(not built.succeeded))
+
+
+async def processes(chat: Chat, _: str) -> Reply:
+    return _running(await chat.use(Processes(path=chat.file)))
+
+
+async def restart(chat: Chat, words: str) -> Reply:
+    return _running(await chat.use(Restart(name=_one(words) or None, path=chat.file), asked=True))
+
+
+async def run(chat: Chat, words: str) -> Reply:
+    """The code is not screened, so this is no tool: only the user can reach it."""
+    process, code = first_word(words) if words.startswith("@") and words[1:2].isalnum() else ("", words)
+    return Reply(output=await (await chat.desk.prover(chat.file)).run(code, process[1:] or "main"))
+
+
+def _running(found: Running) -> Reply:
+    rows = tuple((each.name, f"{'busy' if each.busy else 'idle'}  {each.detail}") for each in found.processes)
+    return Reply(rows=rows, text="" if rows else "No process is running.")
 
 
 def _one(words: str) -> str:

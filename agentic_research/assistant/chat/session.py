@@ -71,10 +71,16 @@ class Chat:
             self.desk.roots += (file.parent,)
         return str(self.desk.source(str(file))).removeprefix(f"{self.desk.roots[0]}/")
 
-    async def use(self, tool: Tool, *, free: bool = False, change: Suggestion | None = None) -> Any:
-        """Run a tool if it is permitted; with no model, if `free`. An edit comes with its `change`."""
+    async def use(
+        self, tool: Tool, *, free: bool = False, asked: bool = False, change: Suggestion | None = None
+    ) -> Any:
+        """Run a tool if it is permitted; with no model, if `free`. An edit comes with its `change`.
+
+        If the user has `asked` for this very call, only a denial stops it.
+        """
         name, free = tool.tool_name(), free or self.settings.model is None
-        await self._permit(tool, free, change)
+        if not asked or self.preferences.permission(name) == "deny":
+            await self._permit(tool, free, change)
         self.user.busy(name.replace("_", " "))
         before = self.desk.cap.booked
         try:

@@ -41,7 +41,7 @@ def test_every_command_gives_the_model_its_own_task_and_the_file(server, sit):
         ("/suggest-tactic 5", suggesting("tactic", "unfold twice"), "verified", "⊢ n + n = 2 * n"),
         ("/suggest-tactic wrong", suggesting("tactic", "omega"), "failed", "omega could not"),
         ("/suggest-tactic wrong", suggesting("tactic", "sorry"), "failed", "sorry"),
-        ("/suggest-tactic wrong", suggesting("tactic", "exact wrong n"), "unverified", "cites `wrong`"),
+        ("/suggest-tactic wrong", suggesting("tactic", "exact wrong n"), "failed", "being proved"),
         ("/suggest-strategy", suggesting("proof", "by\n  unfold twice\n  sorry"), "unverified", "gaps"),
         ("/suggest-strategy broken", suggesting("proof", "by\n  exact h"), "failed", "Type mismatch"),
         ("/suggest-strategy leans", suggesting("proof", "by exact easy 1"), "unverified", "sorry"),

@@ -105,3 +105,19 @@ def test_permissions(sit):
     assert "denied" in say("/files").error
     say("/set list_files default")
     assert say("/files").output == "Paper.lean" and len(say.questions) == 3
+
+
+def test_a_tactic_that_leans_on_a_gap_through_another_theorem_is_not_verified(sit, paper):
+    paper.write_text(paper.read_text() + "\ntheorem again : twice 1 = 2 := by\n  sorry\n")
+    [tried] = sit()("/try again exact leans").suggestions
+    assert tried.mark != "verified" and "leans" in tried.detail
+
+
+def test_the_user_controls_the_provers_processes_unasked_unless_denied(sit):
+    say = sit()
+    assert "42" in say("/run #eval 6 * 7").output
+    assert say("/processes").rows
+    assert "no Lake project" in say("/build").error
+    assert say("/restart").text == "No process is running."
+    say("/set restart deny")
+    assert "denied" in say("/restart").error

@@ -1,0 +1,60 @@
+"""A run's result as an assistant is told it: without the certificates' text or its own input over again."""
+
+from typing import Self
+
+from agentic_research.api import edits
+from agentic_research.models.base import Frozen
+from agentic_research.models.result import LemmaNode, Outcome, Result, Status, Verdict
+
+
+class Finding(Frozen):
+    """One statement and what was shown of it."""
+
+    statement: str
+    verdict: Verdict
+    formal: str | None
+    """What the verdict is about, unless the input was source already."""
+    theorem: str | None
+    proof: str | None
+    """The certified theorem's proof, after any lemmas that it needs."""
+    certificate: str | None
+    witness: dict[str, str] | None
+    parent: str | None
+    assumes: tuple[str, ...]
+    choices: tuple[str, ...]
+    dissent: tuple[str, ...]
+    notes: tuple[str, ...]
+    lemmas: tuple[LemmaNode, ...]
+
+    @classmethod
+    def of(cls, outcome: Outcome, *, is_source: bool) -> Self:
+        proof = outcome.evidence.certificate.proof if outcome.evidence else None
+        own = {
+            "formal": None if is_source and not outcome.parent else outcome.formal,
+            "proof": f"{proof.lemmas.strip()}\n\n{proof.body}".strip() if proof else None,
+        }
+        return cls.model_validate(outcome.model_dump() | own)
+
+
+class Digest(Frozen):
+    """A run, finished or not."""
+
+    session_id: str
+    command: str
+    status: Status
+    cost_usd: float
+    cost_unconfirmed_usd: float
+    model_calls: int
+    results: tuple[Finding, ...]
+    notes: tuple[str, ...]
+    diff: str | None
+    """For `prove` on a file: the change that would put the proofs in it."""
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        change = edits.edit(result)
+        own = {
+            "results": [Finding.of(each, is_source=result.idea_is_source) for each in result.results],
+            "diff": change.diff if change else None,
+        }
+        return cls.model_validate(dict(result) | own)
