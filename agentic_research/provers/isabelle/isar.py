@@ -28,8 +28,10 @@ _DEPTH = dict.fromkeys(words("openers") | {"interpret", "guess"}, 1) | dict.from
     words("closers", "placeholders"), -1
 )
 SYMBOL = r"\\<\^?[A-Za-z][A-Za-z0-9_']*>"
-_GREEK = "αβγδεζηθικμνξπρστυφχψω"
-_LETTER = "|".join([f"[A-Za-z{_GREEK}]", *(re.escape(_SYMBOLS[ord(each)]) for each in _GREEK)])
+_GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+_LETTER = "|".join(
+    [f"[A-Za-z{_GREEK}]", r"\\<[A-Za-z]>", *(re.escape(_SYMBOLS[ord(each)]) for each in _GREEK)]
+)
 _NAME = rf"(?:{_LETTER})(?:(?:\\<\^sub>|⇩)?(?:{_LETTER}|[0-9_']))*"
 _TOKEN = re.compile(
     rf"""(?P<comment>\(\*)
@@ -38,6 +40,7 @@ _TOKEN = re.compile(
     |(?P<string>"(?:[^"\\]|\\.)*+"|`(?:[^`\\]|\\.)*+`)
     |(?P<unclosed>["`].*)
     |(?P<word>{_NAME}(?:\.{_NAME})*)
+    |(?<![-!#$%&*+/<=>?@^_|~])\?'?{_NAME}(?:\.[0-9]+)?|'{_NAME}
     |[0-9]+(?:\.[0-9]+)?|\.{{1,3}}|::|{SYMBOL}|\S""",
     re.VERBOSE | re.DOTALL,
 )
@@ -184,7 +187,7 @@ class Declaration:
             named = texts[1:] in ([":"], ["["]) and texts[0] not in _ELEMENTS
             return self.arguments[0].content if named else ""
         for before, token in zip(self.head.tokens, self.head.tokens[1:], strict=False):
-            if token.kind == "word" and before.text not in ("'", "(", "in"):
+            if token.kind == "word" and before.text not in ("(", "in"):
                 return token.text
             if token.kind == "string":
                 return next(iter(token.content.split()), "")

@@ -48,6 +48,10 @@ def each_of(commands: Iterable[Command], allowed: frozenset[str]) -> None:
             raise Refused(f"`{command.keyword}` proves nothing.")
         if command.keyword not in allowed:
             raise Refused(f"`{command.keyword[:40]}` is not a command that is allowed here.")
+        # Isabelle may read as part of a name what is a keyword to us, and so see a method go on past it.
+        texts = [token.text for token in command.tokens]
+        if texts.count("(") + texts.count("[") != texts.count(")") + texts.count("]"):
+            raise Refused(f"The brackets after `{command.keyword}` do not close before the next command.")
         if command.keyword == "theory":
             _header(command)
         if command.keyword in ("by", "apply", "apply_end", "proof", "qed"):
