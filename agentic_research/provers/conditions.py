@@ -7,13 +7,46 @@ import operator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
-from math import inf
+from math import inf, isqrt
 from typing import Self
 
-from agentic_research.models.formula import Domain, Formula, Node, Recurrence, apply, number, variable
+from agentic_research.models.formula import (
+    COMPARISONS,
+    Domain,
+    Formula,
+    Node,
+    Operation,
+    Recurrence,
+    apply,
+    number,
+    variable,
+)
 
 Linear = dict[Node | None, Fraction]
 """The coefficients of the parts of a sum; `None` stands for the constant 1."""
+MIRRORED: dict[Operation, Operation] = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+
+
+def orientations(node: Node) -> list[tuple[Operation, Node, Node]]:
+    """A comparison read from either side."""
+    if node.op not in COMPARISONS:
+        return []
+    a, b = node.args
+    return [(node.op, a, b), (MIRRORED.get(node.op, node.op), b, a)]
+
+
+def surd_comparison(node: Node) -> tuple[Operation, Node, Node] | None:
+    """`√2 < b` as `lt`, 2 and `b`, if `b` always has a value, and is a numeral's root or has no root."""
+    for op, a, b in orientations(node):
+        if _is_numeral_root(a) and isqrt(a.args[0].value) ** 2 != a.args[0].value:
+            plain = all(part.op not in ("sqrt", "term") for part in b.walk()) and not Facts().conditions(b)
+            if plain or _is_numeral_root(b):
+                return op, a.args[0], b
+    return None
+
+
+def _is_numeral_root(node: Node) -> bool:
+    return node.op == "sqrt" and node.args[0].op == "number"
 
 
 def linear(node: Node) -> Linear:

@@ -3,9 +3,11 @@
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 
-from agentic_research.models.formula import RELATIONS, Domain, Formula, Node, Recurrence
+from agentic_research.models.formula import RELATIONS, Domain, Formula, Node, Recurrence, variable
+from agentic_research.provers.conditions import orientations
 
 Value = int | Fraction
 Point = Mapping[str, Value]
@@ -113,7 +115,10 @@ class Evaluator:
 
     def _search(self, quantifier: Node, point: Point) -> bool:
         sought = quantifier.op == "exists"
+        bound = self._bound(quantifier, point)
         for size in range(SEARCH):
+            if size > bound:
+                return not sought
             for value in {size} if quantifier.domain == Domain.NATURAL else {size, -size}:
                 try:
                     if self.holds(quantifier.args[0], {**point, quantifier.name: value}) == sought:
@@ -121,7 +126,19 @@ class Evaluator:
                 except Unknown:
                     if self.steps < 0:
                         raise
+                    bound = math.inf
         raise Unknown
+
+    def _bound(self, quantifier: Node, point: Point) -> Value | float:
+        """A value above which a quantifier's natural variable fails its own conditions."""
+        body = quantifier.args[0]
+        conditions = [body] if quantifier.op == "exists" else body.args[:1] if body.op == "implies" else []
+        relations = (r for each in conditions for part in each.parts("and") for r in orientations(part))
+        for op, a, b in relations if quantifier.domain == Domain.NATURAL else ():
+            if op in ("lt", "le") and a == variable(quantifier.name) and a.name not in b.free():
+                with suppress(Undefined, Unknown):
+                    return self.value(b, point)
+        return math.inf
 
     def value(self, node: Node, point: Point) -> Value:
         self.steps -= 1

@@ -20,13 +20,14 @@ from agentic_research.models.formula import (
 from agentic_research.provers.conditions import Facts, shifted
 from agentic_research.symbolic.closed_forms import product
 from agentic_research.symbolic.discovery import FEWEST, equate, tabulate
-from agentic_research.symbolic.display import listed, text
-from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown
-from agentic_research.symbolic.samples import constant, described, named, points
+from agentic_research.symbolic.display import text
+from agentic_research.symbolic.exact import Evaluator, Point, Unknown
+from agentic_research.symbolic.restatements import narrowed, restates
+from agentic_research.symbolic.samples import constant
+from agentic_research.symbolic.trial import Trial
 
 MAX_REPAIRS = 3
 MAX_MODULUS = 12
-SHOWN = 5
 NEARLY_ALL = 0.85
 """A condition that keeps this share of the true cases is a smaller change than any correction."""
 ORDERS: tuple[Operation, ...] = ("ne", "le", "ge", "lt", "gt")
@@ -55,50 +56,22 @@ class Diagnosis(Frozen):
 
 
 def repair(formula: Formula) -> Diagnosis:
-    trial = _Trial(formula)
+    trial = Trial(formula)
     if not trial.failed:
         return Diagnosis(failures="", repairs=())
-    nearest = {each.formula: each for each in islice(trial.repairs(), MAX_REPAIRS)}
+    nearest: dict[Formula, Repair] = {}
+    for each in islice(_Search(trial).repairs(), MAX_REPAIRS):
+        nearest.setdefault(each.formula, each)
     return Diagnosis(failures=trial.failures(), repairs=tuple(nearest.values()))
 
 
-class _Trial:
-    """A claim, tried at many points."""
+class _Search:
+    """Candidates near a claim, each put to the points of its trial."""
 
-    def __init__(self, formula: Formula) -> None:
-        self.formula = formula
-        self.held: list[Point] = []
-        self.failed: list[Point] = []
-        self.gaps: list[tuple[Point, Undefined]] = []
-        evaluator = Evaluator(formula.recurrences, steps=120_000)
-        for point in points(formula):
-            if (verdict := evaluator.verdict(formula, point)) is not None:
-                (self.held if verdict else self.failed).append(point)
-                if not verdict and evaluator.gap:
-                    self.gaps.append((point, evaluator.gap))
+    def __init__(self, trial: Trial) -> None:
+        self.formula, self.held, self.failed, self.gaps = trial.formula, trial.held, trial.failed, trial.gaps
         # Every candidate draws on one allowance, which bounds the time of the whole search.
-        self.evaluator = Evaluator(formula.recurrences, steps=600_000)
-
-    def failures(self) -> str:
-        undefined = [point for point, _ in self.gaps]
-        false = [point for point in self.failed if point not in undefined]
-        if not self.gaps:
-            if len(false) == 1 and false[0] and not any(false[0].values()) and self.held:
-                return f"fails only{self._at(false)}"
-            return f"false{self._at(false)}"
-        gap = self.gaps[0][1]
-        why = gap.why.format(text(gap.node))
-        if false:
-            return f"false{self._at(false)}; also fails {why}{self._at(undefined)}"
-        return f"fails only {why}{self._at(undefined)}"
-
-    def _at(self, where: list[Point]) -> str:
-        if not where[0]:
-            return ""
-        shown = [described(point) for point in where[:SHOWN]]
-        if where[SHOWN:]:
-            shown.append(f"{len(where) - SHOWN} more of the {len(self.held) + len(self.failed)} cases tried")
-        return f" at {named(where[0])} = {listed(shown)}"
+        self.evaluator = Evaluator(self.formula.recurrences, steps=600_000)
 
     def repairs(self) -> Iterator[Repair]:
         conditions = self._conditions()
@@ -119,10 +92,14 @@ class _Trial:
         relations = [node for node in claim.walk() if node.op in RELATIONS and node.free() <= claim.free()]
         needs = list(dict.fromkeys(need for node in relations for need in facts.conditions(node)))
         simple = list(self._side_conditions())
-        options = [*simple, needs, *([*needs, *each] for each in simple)] if needs and self.gaps else simple
+        options = simple
+        if needs and self.gaps:
+            # That a divisor is not 0 goes before any other way to exclude the same points.
+            first = [needs] if all(need.op == "ne" for need in needs) else []
+            options = [*first, *simple, needs, *([*needs, *each] for each in simple)]
         keeping = []
         for option in options:
-            if claim not in option and all(self._meets(option, point) is False for point in self.failed):
+            if all(self._meets(option, point) is False for point in self.failed):
                 kept = {at for at, point in enumerate(self.held) if self._meets(option, point)}
                 keeping += [(kept, option)] if len(kept) >= FEWEST else []
         found = []
@@ -131,14 +108,13 @@ class _Trial:
         for kept, option in sorted(keeping, key=lambda pair: -round(len(pair[0]) / len(self.held), 1)):
             if len(kept - covered) >= FEWEST:
                 covered |= kept
-                change = f"assume {' and '.join(map(text, option))}"
-                found.append(
-                    (
-                        len(kept) / len(self.held),
-                        Repair(formula=self.formula.assuming(*option), change=change),
-                    )
-                )
+                found += [(len(kept) / len(self.held), each) for each in self._assuming(option)]
         return found
+
+    def _assuming(self, conditions: list[Node]) -> Iterator[Repair]:
+        if not restates(self.formula, conditions, self.formula.conclusion):
+            change = f"assume {' and '.join(map(text, conditions))}"
+            yield Repair(formula=narrowed(self.formula, conditions), change=change)
 
     def _meets(self, conditions: list[Node], point: Point) -> bool | None:
         try:
@@ -150,17 +126,24 @@ class _Trial:
         variables = self.formula.variables
         whole = [v for v in variables if v.domain <= Domain.INTEGER]
         for v in variables:
-            yield from ([threshold] for threshold in self._thresholds(v))
+            thresholds = [[threshold] for threshold in self._thresholds(v)]
             bad = sorted({point[v.name] for point in self.failed})
-            if len(bad) == 1 or (len(bad) == 2 and v.domain != Domain.NATURAL):
-                yield [apply("ne", v, constant(value)) for value in bad]
+            exclusion = [[apply("ne", v, constant(value)) for value in bad]] if len(bad) <= 2 else []
+            # An exception amid true cases is left out alone, unless it is where one side overtakes the other.
+            amid = any(point[v.name] < bad[0] for point in self.held) and v.domain == Domain.NATURAL
+            growing = self.formula.conclusion.op in ORDERS[1:] and any(
+                node.op in ("factorial", "fib", "term") or (node.op == "pow" and node.args[1].free())
+                for node in self.formula.walk()
+            )
+            yield from exclusion + thresholds if amid and not growing else thresholds + exclusion
         if variables[1:]:
             yield from ([apply(op, v, bound) for v in variables] for op, bound in SIGNS)
         for a, b in combinations(variables, 2):
             yield from ([apply(op, a, b)] for op in ORDERS)
         for a, b in combinations(whole, 2):
             yield [apply("eq", apply("gcd", a, b), 1)]
-        for v in whole:
+        # A few failures are no pattern.
+        for v in whole if len(self.failed) > 2 else ():
             yield from ([apply("odd", v)], [apply("even", v)], [apply("prime", v)])
             yield from self._residues(v)
 
@@ -201,7 +184,13 @@ class _Trial:
         for point in chain(self.failed, self.held):
             if self.evaluator.verdict(formula, point) is False or self.evaluator.steps < 0:
                 return None
-        return Repair(formula=formula, change=f"claim {text(claim)} instead")
+        bounds = [[h] for h in formula.hypotheses if h.op in COMPARISONS or h == claim]
+        if claim.free() and any(restates(formula, given, claim) for given in ([], *bounds)):
+            return None
+        added = [h for h in formula.hypotheses if h not in self.formula.hypotheses]
+        changes = [f"assume {' and '.join(map(text, added))}"] if added else []
+        changes += [f"claim {text(claim)} instead"] if claim != self.formula.conclusion else []
+        return Repair(formula=formula, change=", and ".join(changes))
 
     def _corrections(self) -> Iterator[Node | Formula]:
         """Claims computed from the true values: the right modulus, residue, constant or closed form."""
@@ -269,8 +258,7 @@ class _Trial:
             (n,) = variables
             first = min(int(point[n.name]) for point in self.failed)
             if sum(point[n.name] < first for point in self.held) >= 4:
-                bound = apply("lt", n, first)
-                yield Repair(formula=self.formula.assuming(bound), change=f"assume {text(bound)}")
+                yield from self._assuming([apply("lt", n, first)])
 
 
 def _is_trivial(claim: Node) -> bool:

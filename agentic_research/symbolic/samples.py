@@ -1,12 +1,14 @@
 """The points at which a formula is tried, smallest first."""
 
+import math
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
-from agentic_research.models.formula import Domain, Formula, Node, apply, number
-from agentic_research.symbolic.exact import Evaluator, Point, Unknown, Value
+from agentic_research.models.formula import COMPARISONS, Domain, Formula, Node, apply, number
+from agentic_research.symbolic.exact import Evaluator, Point, Undefined, Unknown, Value
 
 MAX_POINTS = 900
 LINE = 600
@@ -23,12 +25,60 @@ def _values(domain: Domain) -> Iterator[Value]:
 
 
 def points(formula: Formula) -> list[Point]:
-    """A grid about the origin, widened to the formula's own constants, where the hypotheses hold."""
+    """The points of the grid at which the hypotheses hold."""
+    return [point for point, sure in _admitted(formula) if sure]
+
+
+def vacuous(formula: Formula) -> bool:
+    """Whether some hypothesis is false at each point of the grid."""
+    return bool(formula.hypotheses) and next(_admitted(formula), None) is None
+
+
+def _admitted(formula: Formula) -> Iterator[tuple[Point, bool]]:
+    """The points at which no hypothesis is false, each with whether all could be evaluated."""
+    evaluator = Evaluator(formula.recurrences, steps=100_000)
+    for values in _grid(formula):
+        point = {v.name: value for v, value in zip(formula.variables, values, strict=True)}
+        sure = True
+        for hypothesis in formula.hypotheses:
+            try:
+                if not evaluator.holds(hypothesis, point):
+                    break
+            except Unknown:
+                sure = False
+        else:
+            yield point, sure
+
+
+def closed_value(node: Node) -> Value | None:
+    """The value of an expression without letters, if it is exact and quickly found."""
+    if not node.free() and all(part.op != "term" for part in node.walk()):
+        with suppress(Undefined, Unknown):
+            return Evaluator(steps=2000).value(node, {})
+    return None
+
+
+def _about_bounds(formula: Formula, v: Node) -> Iterator[Value]:
+    """Values at, beside and between the constants that the hypotheses compare `v` with."""
+    comparisons = [node for h in formula.hypotheses for node in h.walk() if node.op in COMPARISONS]
+    sides = (closed_value(side) for node in comparisons if v in node.args for side in node.args)
+    bounds = sorted({bound for bound in sides if bound is not None})[:4]
+    whole = [math.floor(b) + step for b in bounds for step in (0, 1, -1, 2, -2)]
+    yield from (value for value in whole if value >= 0 or v.domain != Domain.NATURAL)
+    if v.domain > Domain.INTEGER:
+        yield from (*bounds, *(Fraction(a + b, 2) for a, b in pairwise(bounds)))
+
+
+def _grid(formula: Formula) -> list[tuple[Value, ...]]:
+    """Values about the origin, and about the formula's own constants."""
     count = len(formula.variables)
     width = min(LINE, int(MAX_POINTS ** (1 / max(count, 1))) + 1)
     constants = sorted({node.value for node in formula.walk() if node.value >= width // 4})[:2]
     near = [constant + step for constant in constants for step in range(-1, 30 if count == 1 else 2)]
-    axes = [list(dict.fromkeys([*islice(_values(v.domain), width), *near])) for v in formula.variables]
+    axes = [
+        list(dict.fromkeys([*islice(_values(v.domain), width), *near, *_about_bounds(formula, v)]))
+        for v in formula.variables
+    ]
     grid = sorted(
         islice(product(*axes), 4 * MAX_POINTS), key=lambda values: [_size(values), *map(abs, values)]
     )
@@ -38,16 +88,7 @@ def points(formula: Formula) -> list[Point]:
         lines = [list(islice(_values(v.domain), 60)) for v in formula.variables]
         scattered = (tuple(rng.choice(line) for line in lines) for _ in range(MAX_POINTS))
         grid = list(dict.fromkeys([*grid, *scattered]))
-    evaluator = Evaluator(formula.recurrences, steps=100_000)
-    found: list[Point] = []
-    for values in grid:
-        point = {v.name: value for v, value in zip(formula.variables, values, strict=True)}
-        try:
-            if all(evaluator.holds(hypothesis, point) for hypothesis in formula.hypotheses):
-                found.append(point)
-        except Unknown:
-            continue
-    return found
+    return grid
 
 
 def _size(values: tuple[Value, ...]) -> int:

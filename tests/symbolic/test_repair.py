@@ -39,3 +39,46 @@ def test_failures_and_the_nearest_repair(idea, failures, nearest):
 @pytest.mark.parametrize("idea", ["n < n", "4n + 6 is prime", "n^2 >= 0", "9^9^9^9 < n"])
 def test_no_repair_is_vacuous_or_needless(idea):
     assert repair(read(idea).claim).repairs == ()
+
+
+@pytest.mark.parametrize(
+    "idea",
+    [
+        "x > 2 if x > 1",
+        "a ≡ b (mod n) implies a - b >= 0",
+        "n is not even for any n",
+        "n != 0 and n != 700",
+        "n > 0",
+    ],
+)
+def test_no_repair_says_the_same_twice(idea):
+    assert repair(read(idea).claim).repairs == ()
+
+
+@pytest.mark.parametrize(
+    ("idea", "change", "hypotheses"),
+    [
+        ("1/(n-3) != 0", "assume n ≠ 3", 1),
+        ("(n-3)^2 > 0", "assume n ≠ 3", 1),
+        ("2^n >= n^2", "assume n ≥ 4", 1),
+        ("x/y = 1 iff x = y", "assume y ≠ 0", 1),
+        ("0^n = 0", "assume n ≥ 1", 1),
+        ("if n < 50 then n^2 + n + 41 is prime", "assume n < 40", 1),
+        ("if p is prime then p is odd", "assume p ≥ 3", 2),
+        ("for all n there exists m such that m < n", "assume n ≥ 1", 1),
+        ("2 + 2 = 5", "claim 2 + 2 = 4 instead", 0),
+    ],
+)
+def test_a_repair_is_the_nearest_and_says_what_changed(idea, change, hypotheses):
+    nearest = repair(read(idea).claim).repairs[0]
+    assert (nearest.change, len(nearest.formula.hypotheses)) == (change, hypotheses)
+
+
+@pytest.mark.parametrize(
+    ("idea", "only"),
+    [("x^2 > 0", True), ("x^2 > 1/1000", False), ("x/0 = 0", False), ("if 0 < x < 1 then x^2 > x", False)],
+)
+def test_failures_are_those_of_the_cases_tried(idea, only):
+    failures = repair(read(idea).claim).failures
+    assert failures.endswith(" tried")
+    assert ("only" in failures) == only

@@ -18,7 +18,7 @@ from agentic_research.models.formula import (
     number,
     variable,
 )
-from agentic_research.provers.conditions import Facts, shifted
+from agentic_research.provers.conditions import Facts, shifted, surd_comparison
 
 NATURAL, INTEGER, RATIONAL, REAL = Domain
 ORDERED_FIELD = (
@@ -35,6 +35,9 @@ Text = tuple[str, int]
 
 def translate(formula: Formula, name: str, *, mathlib: bool) -> str:
     """Give the definitions that the formula needs, then its theorem without a proof."""
+    if not mathlib:
+        *hypotheses, conclusion = map(_squared, (*formula.hypotheses, formula.conclusion))
+        formula = formula.model_copy(update={"hypotheses": tuple(hypotheses), "conclusion": conclusion})
     real = any(node.domain == REAL or node.op == "sqrt" for node in (*formula.variables, *formula.walk()))
     binders = []
     if real and not mathlib:
@@ -51,6 +54,21 @@ def translate(formula: Formula, name: str, *, mathlib: bool) -> str:
         writer = writer.given(hypothesis)
     theorem = f"{' '.join(['theorem', name, *binders])} :\n    {writer.proposition(formula.conclusion)[0]}"
     return "\n\n".join([*definitions, theorem])
+
+
+def _squared(node: Node) -> Node:
+    """Compare a surd such as √2 by its square, since no rational witness can stand for it."""
+    if not (found := surd_comparison(node)):
+        return replace(node, args=tuple(map(_squared, node.args)))
+    op, square, other = found
+    if other.op == "sqrt":
+        return apply(op, square, other.args[0])
+    squares = apply(op, square, apply("pow", other, 2))
+    if Facts().nonnegative(other):
+        return squares
+    if op in ("lt", "le", "eq"):
+        return apply("and", apply("ge", other, 0), squares)
+    return apply("or", apply("lt", other, 0), squares)
 
 
 def _for_ordered_fields(formula: Formula) -> Formula:

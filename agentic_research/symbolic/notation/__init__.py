@@ -13,8 +13,8 @@ from agentic_research.models.formula import Formula, Node, Recurrence, apply, va
 from agentic_research.provers.conditions import Facts
 from agentic_research.symbolic.display import choices, definition, show, text
 from agentic_research.symbolic.notation.domains import settle
-from agentic_research.symbolic.notation.errors import Misread, Prose
-from agentic_research.symbolic.notation.sentences import PROPOSITIONS, Clause, clauses, nest
+from agentic_research.symbolic.notation.errors import Misread, Prose, Unsettled
+from agentic_research.symbolic.notation.sentences import PROPOSITIONS, Clause, clauses, conjunction, nest
 from agentic_research.symbolic.notation.sequences import fill_dots, offset, take_recurrences
 from agentic_research.symbolic.notation.tokens import tokenize
 
@@ -40,9 +40,14 @@ def read(idea: str) -> Reading:
         formula = _formula(idea)
     except Misread as misread:
         raise misread.explained(idea) from None
+    except Unsettled as unsettled:
+        place = next(t.start_pos for t in tokenize(idea) if t.value == unsettled.letter)
+        raise Misread(unsettled.reason, place).explained(idea) from None
     if formula.conclusion.op in PROPOSITIONS:
         return Reading(text=show(formula), choices=choices(formula), claim=formula)
     shown = "; ".join([*map(definition, formula.recurrences), text(formula.conclusion)])
+    if formula.hypotheses:
+        shown += f" for {text(conjunction(list(formula.hypotheses)))}"
     return Reading(text=shown, choices=choices(formula), subject=formula)
 
 
@@ -125,6 +130,8 @@ def _claim(sentence: list[Clause]) -> Node:
     if any(clause.marked("exists", "some", "iff") for clause in sentence):
         return nest(sentence)
     given = [fact for clause in sentence if clause not in subjects for fact in clause.facts]
+    if given and not all(part.free() for clause in sentence for part in clause.parts):
+        raise Misread("This stands alone, and is no part of any claim.", subjects[0].place)
     return reduce(lambda rest, fact: apply("implies", fact, rest), reversed(given), subjects[0].parts[0])
 
 

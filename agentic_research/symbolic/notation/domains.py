@@ -6,8 +6,10 @@ from functools import reduce
 from agentic_research.models.formula import BINDERS, Domain, Formula, Node, Recurrence, apply, variable
 from agentic_research.provers.conditions import Facts
 from agentic_research.symbolic.display import text
-from agentic_research.symbolic.notation.errors import Misread
+from agentic_research.symbolic.notation.errors import Misread, Unsettled
+from agentic_research.symbolic.notation.ranges import between_integers, widened
 from agentic_research.symbolic.notation.sentences import STATED, conjunction
+from agentic_research.symbolic.samples import closed_value
 
 COUNTING = {"factorial", "choose", "fib", "term"}
 ARITHMETIC = {"divides", "congruent", "prime", "even", "odd", "gcd", "lcm", "mod"}
@@ -35,7 +37,17 @@ def settle(claim: Node, recurrences: list[Recurrence]) -> Formula:
     for name, (neighbour, meaning) in CONSTANTS.items():
         if name in free and name not in (*named, *stated) and neighbour not in free:
             raise Misread(f"`{name}` may be {meaning}, which is not in the notation.", prose=True)
+    indices = {node.name for node in whole.walk() if node.op in ("sum", "prod")}
     domains = _conventional(whole, stated) | stated
+    chosen = {name for name, domain in domains.items() if domain <= Domain.INTEGER} - {*stated, *indices}
+    sentence = apply("implies", conjunction(hypotheses), claim) if hypotheses else claim
+    if letter := between_integers(sentence, chosen):
+        raise Unsettled(letter, "none is in its range")
+    for node in whole.walk():
+        if node.op == "integer" and Facts().domain(node.args[0]) <= Domain.INTEGER:
+            for letter in sorted(name for name in node.free() & chosen if domains[name] == Domain.INTEGER):
+                raise Unsettled(letter, "that is what the claim is about")
+    domains = widened(sentence, domains, chosen, _counters(whole), _typed)
     for name in free:
         # An integer that is assumed not to be negative is natural, and so open to induction.
         alone = [h for h in hypotheses if h.free() == {name}]
@@ -46,7 +58,6 @@ def settle(claim: Node, recurrences: list[Recurrence]) -> Formula:
     for rule in recurrences:
         rules.append(_typed_recurrence(rule, rules))
     domains |= {rule.name: rule.domain for rule in rules}
-    indices = {node.name for node in whole.walk() if node.op in ("sum", "prod")}
     formula = Formula(
         variables=tuple(variable(name, domains[name]) for name in sorted(free, key=domains.__getitem__)),
         hypotheses=tuple(dict.fromkeys(_typed(hypothesis, domains) for hypothesis in hypotheses)),
@@ -100,18 +111,25 @@ def _check_scopes(node: Node, taken: set[str], sums: int) -> None:
         _check_scopes(arg, taken | {node.name} if inside else taken, sums + (node.op in ("sum", "prod")))
 
 
+def _counters(claim: Node) -> set[str]:
+    """The letters that are natural by their use: indices, exponents and primes."""
+    found: set[str] = set()
+    for node in claim.walk():
+        if node.op in ("sum", "prod"):
+            found |= {node.name, *node.args[0].free(), *node.args[1].free()}
+        elif (
+            node.op == "pow" or node.op in COUNTING or (node.op == "prime" and node.args[0].op == "variable")
+        ):
+            found = found.union(*(arg.free() for arg in node.args[node.op == "pow" :]))
+    return found
+
+
 def _conventional(claim: Node, stated: dict[str, Domain]) -> dict[str, Domain]:
     natural = {"n", "m", "k"}
     if any(domain == Domain.INTEGER for domain in stated.values()) or claim.free() - natural:
         # In "a = 2k + 1 for some k", `k` must follow `a` below 0.
         natural -= {node.name for node in claim.walk() if node.op == "exists"}
-    for node in claim.walk():
-        if node.op in ("sum", "prod"):
-            natural |= {node.name, *node.args[0].free(), *node.args[1].free()}
-        elif (
-            node.op == "pow" or node.op in COUNTING or (node.op == "prime" and node.args[0].op == "variable")
-        ):
-            natural = natural.union(*(arg.free() for arg in node.args[node.op == "pow" :]))
+    natural |= _counters(claim)
     arithmetic = any(node.op in (*ARITHMETIC, "integer") for node in claim.walk())
     other = Domain.INTEGER if arithmetic else Domain.REAL
     names = [node.name for node in claim.walk() if node.op in ("variable", *BINDERS)]
@@ -145,6 +163,8 @@ def _typed_recurrence(rule: Recurrence, earlier: list[Recurrence]) -> Recurrence
 
 def _check_kinds(node: Node, facts: Facts) -> None:
     """Refuse what the notation gives no meaning: the parity of a real, a fractional exponent."""
+    if node.op in ("sum", "prod") and (closed_value(node.args[0]) or 0) < 0:
+        raise Misread(f"In `{text(node)}`, the notation needs the index to start at 0 or above.", prose=True)
     if node.op in (*COUNTING, *ARITHMETIC, "integer", "floor"):
         limited, widest = node.args, Domain.RATIONAL
     elif node.op in ("pow", "sum", "prod"):

@@ -7,6 +7,17 @@ class Prose(BadInput):
     """The idea is not in the notation, so a model may take it."""
 
 
+class Unsettled(Exception):
+    """The convention for this letter is at odds with what the idea says of it."""
+
+    def __init__(self, letter: str, why: str) -> None:
+        self.letter = letter
+        self.reason = (
+            f"`{letter}` would be taken for a whole number, but {why}. "
+            f"Write `for real {letter}` or `for integer {letter}`."
+        )
+
+
 class Misread(Exception):
     """Reading stopped, at the character `place` if there is one to blame."""
 

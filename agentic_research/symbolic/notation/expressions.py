@@ -38,6 +38,8 @@ def expression(tree: Branch) -> Node:
     if isinstance(tree, Token):
         return _atom(tree)
     match rule(tree), tree.children:
+        case ("sum", [_, "both" as sign, _]) | ("signed", ["both" as sign, _]):
+            raise Misread("`±` can only follow `=` or `≡`, before one term.", place(sign), prose=True)
         case "sum", [a, Token() as sign, b]:
             if is_remainder(b):
                 raise Misread("Put brackets around what `mod` applies to.", place(b))
@@ -109,7 +111,8 @@ def _check_neighbours(left: list[Token], right: list[Token], shape: str) -> None
     """Refuse factors whose product may not be what is meant: `2 3`, `n2`, `2^2n`, `√2n`."""
     last, first = left[-1], right[0]
     touching = last.end_pos == first.start_pos
-    if first.type == "NUMBER" and (last.type == "NUMBER" or (last.type == "LETTER" and touching)):
+    cross = last == "x" and len(left) > 1 and left[-2].type == "NUMBER"
+    if first.type == "NUMBER" and (last.type == "NUMBER" or cross or (last.type == "LETTER" and touching)):
         if touching or shape != "power":
             raise Misread("An operator is missing before this number.", first.start_pos)
     elif touching and first.type == "LETTER" and len(left) > 1:

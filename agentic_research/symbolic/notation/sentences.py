@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import cast
 
 from lark import Token, Tree
@@ -10,11 +10,13 @@ from lark import Token, Tree
 from agentic_research.models.formula import COMPARISONS, RELATIONS, Domain, Node, Operation, apply, variable
 from agentic_research.symbolic.notation.errors import Misread
 from agentic_research.symbolic.notation.expressions import Branch, expression, is_remainder, place, rule
+from agentic_research.symbolic.notation.ranges import contradictory
 
 STATED = "stated"
 """The name of an `integer` node that says which domain its argument is in, until domains are settled."""
 PROPOSITIONS = {*RELATIONS, "not", "and", "or", "implies", "iff", "forall", "exists"}
 SIGNS: dict[str, Operation] = {"positive": "gt", "negative": "lt", "nonnegative": "ge", "nonzero": "ne"}
+UNJOINED = "Join these two claims with `and`, or write `if … then …`."
 GIVING = {"forall", "if", "with"}
 
 
@@ -49,6 +51,10 @@ class Clause:
 
 def conjunction(parts: list[Node]) -> Node:
     return reduce(lambda a, b: apply("and", a, b), parts)
+
+
+def _disjunction(parts: list[Node]) -> Node:
+    return reduce(lambda a, b: apply("or", a, b), parts)
 
 
 def clauses(sentence: Tree[Token]) -> list[Clause]:
@@ -132,6 +138,8 @@ def _subjects(tree: Branch) -> list[Node]:
 def _predicate(subjects: list[Node], rest: list[Branch]) -> list[Node]:
     kinds = next(child for child in rest if isinstance(child, Tree) and child.data == "kinds")
     facts = _described(subjects, list(map(str, kinds.children)))
+    if rest[0] == "not" and subjects[1:] and facts[1:]:
+        raise Misread("It is unclear whether neither is so, or not both.", place(rest[0]))
     if rest[-1] is not kinds:
         facts += [_relation(subject, rest[-2], expression(rest[-1]), None) for subject in subjects]
     return [apply("not", Clause((), tuple(facts), place(kinds)).claim())] if rest[0] == "not" else facts
@@ -143,7 +151,12 @@ def _chain(tree: Branch, modulus: Node | None) -> list[Node]:
         raise Misread("Write `a ≡ b (mod m)` for a congruence, or `a = b % m` for a remainder.", place(right))
     earlier = _chain(left, modulus) if rule(left) == "chain" else []
     subjects = _subjects(cast(Tree[Token], left).children[2] if earlier else left)
-    return earlier + [_relation(subject, sign, expression(right), modulus) for subject in subjects]
+    if isinstance(right, Tree) and right.children[0] == "both" and sign in ("eq", "congruent"):
+        size = expression(right.children[1])
+        values = [size, apply("neg", size)]
+    else:
+        values = [expression(right)]
+    return earlier + [_disjunction([_relation(a, sign, b, modulus) for b in values]) for a in subjects]
 
 
 def _relation(a: Node, sign: Branch, b: Node, modulus: Node | None) -> Node:
@@ -168,7 +181,13 @@ def _described(subjects: list[Node], kinds: list[str]) -> list[Node]:
         for a, b in combinations(subjects, 2) if kind in ("distinct", "coprime") else ():
             facts.append(apply("ne", a, b) if kind == "distinct" else apply("eq", apply("gcd", a, b), 1))
         for subject in subjects:
-            if kind in SIGNS:
+            if " or " in kind:
+                if subjects[1:]:
+                    raise Misread(f"It is unclear whether each is {kind}, or all alike.", prose=True)
+                facts.append(
+                    _disjunction([conjunction(_described([subject], [k])) for k in kind.split(" or ")])
+                )
+            elif kind in SIGNS:
                 facts.append(apply(SIGNS[kind], subject, 0))
             elif kind in ("even", "odd", "prime"):
                 facts.append(apply(cast(Operation, kind), subject))
@@ -200,7 +219,7 @@ def _declared(clause: Clause) -> list[str]:
     for part in clause.parts:
         if part.op not in (*PROPOSITIONS, "variable"):
             raise Misread("A letter should follow the quantifier.", clause.place, prose=True)
-        subject = part.args[0] if part.op == "not" else part
+        subject = part.args[0] if part.op == "not" else part.parts("or")[0]
         args = subject.args[::-1] if subject.op == "divides" else subject.args
         names += [a.name for a in (subject, *args) if a.op == "variable"][:1]
     return list(dict.fromkeys(names))
@@ -208,6 +227,9 @@ def _declared(clause: Clause) -> list[str]:
 
 def nest(sentence: list[Clause]) -> Node:
     """The proposition that a sequence of clauses states."""
+    arrows = [clause for clause in sentence if clause.marked("iff", "implies")]
+    if arrows[1:] and any(clause.marked("iff") for clause in arrows):
+        raise Misread("Use brackets to group `iff` with `implies` or another `iff`.", arrows[1].place)
     return _nest(_givens_first(_with_some(sentence)), "")
 
 
@@ -227,7 +249,7 @@ def _givens_first(sentence: list[Clause]) -> list[Clause]:
     """Move a closing "for all n", "if n > 0" or ", n ≥ 5" to the front."""
     for at in range(1, len(sentence)):
         before, clause, rest = sentence[at - 1], sentence[at], sentence[at + 1 :]
-        if any(later.marked("then", "implies", "iff", "exists") for later in (clause, *rest)):
+        if clause.marked("and") or any(c.marked("then", "implies", "iff", "exists") for c in (clause, *rest)):
             continue
         claimed = not before.marked("exists", *GIVING)
         bare = clause.links == ("comma",) and all(later.simple for later in (clause, *rest))
@@ -238,9 +260,31 @@ def _givens_first(sentence: list[Clause]) -> list[Clause]:
                 raise Misread(
                     "Put this `for all` before `there exists`, or in brackets after it.", clause.place
                 )
+            if bare:
+                _check_range(before, [clause, *rest])
+            _check_givens([clause, *rest])
             moved = [replace(c, links=("forall" if c.marked("forall") else "with",)) for c in (clause, *rest)]
             return [*moved, replace(sentence[0], links=("then", *sentence[0].links)), *sentence[1:at]]
     return sentence
+
+
+def _check_givens(givens: list[Clause]) -> None:
+    """Refuse what may be a second claim, or a second case, and not a further condition."""
+    for earlier, later in pairwise(givens):
+        if not (later.simple or later.marked(*GIVING)):
+            raise Misread(UNJOINED, later.place)
+        if later.marked("forall", "if") and earlier.parts[1:] and not earlier.simple:
+            raise Misread("Put brackets around each claim and its own range.", later.place)
+    if givens[0].marked("forall") and contradictory([fact for clause in givens for fact in clause.facts]):
+        raise Misread("No number meets all of these conditions. For cases, write `or`.", givens[0].place)
+
+
+def _check_range(claim: Clause, ranges: list[Clause]) -> None:
+    """After a bare comma, only a range for the claim's letters is surely no second claim."""
+    letters = {name for part in claim.parts for name in part.free()}
+    for clause in ranges:
+        if any(p.op == "eq" or not p.free() & letters for p in clause.parts) and not clause.marked(*GIVING):
+            raise Misread(UNJOINED, clause.place)
 
 
 def _nest(sentence: list[Clause], scope: str) -> Node:
@@ -250,12 +294,17 @@ def _nest(sentence: list[Clause], scope: str) -> Node:
         end = next((at for at in range(1, len(sentence)) if sentence[at].marked("then")), 1)
         if any(clause.marked("if") or not (clause.simple or scope == "") for clause in sentence[1:end]):
             end = 1
+        assumed = {name for part in first.parts for name in part.free()}
+        for clause in sentence[1:end]:
+            if clause.marked("forall") and not clause.marked("comma") and assumed & set(_declared(clause)):
+                raise Misread("Put brackets around a hypothesis that has its own `for all`.", clause.place)
         opening = replace(first, links=tuple(link for link in first.links if link != "if"))
         if end == 1 and not opening.marked("forall", "exists") and not opening.facts:
             return _nest(rest, "")
         return apply("implies", _nest([opening, *sentence[1:end]], "if"), _nest(sentence[end:], ""))
     if first.marked("exists") or (first.marked("forall") and rest):
         op: Operation = "exists" if first.marked("exists") else "forall"
+        _check_givens([first])
         body = [_nest(rest, "exists" if op == "exists" else "")] if rest else []
         if not (names := _declared(first)) or not (first.facts or body):
             raise Misread("A letter and a claim should follow the quantifier.", first.place, prose=True)
@@ -270,6 +319,9 @@ def _nest(sentence: list[Clause], scope: str) -> Node:
             return apply(op, first.claim(), _nest(rest, scope))
     if scope:
         return apply("and", first.claim(), _nest(rest, scope))
-    if first.marked("with") or any(clause.marked("then") for clause in rest) or first.simple:
+    ranging = first.simple and all(part.free() for part in first.parts)
+    ranging = ranging and (first.marked("comma") or not all(clause.simple for clause in rest))
+    premise = any(clause.marked("then") for clause in rest) and (first.simple or not first.marked("then"))
+    if first.marked("with") or premise or ranging:
         return apply("implies", first.claim(), _nest(rest, scope))
-    raise Misread("Join these two claims with `and`, or write `if … then …`.", rest[0].place)
+    raise Misread(UNJOINED, rest[0].place)

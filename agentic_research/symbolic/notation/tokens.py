@@ -8,6 +8,7 @@ from itertools import pairwise
 from lark import Token
 
 from agentic_research.symbolic.notation.errors import Misread
+from agentic_research.symbolic.notation.phrases import alternatives, check_scopes, lists
 from agentic_research.symbolic.notation.vocabulary import SHORT_WORDS, TOKENS
 
 RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏᵐⁱ", "₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢ"
@@ -16,6 +17,8 @@ PIECE = re.compile(
     r"|\\[A-Za-z]+|\\\S|[A-Za-z]+|\S"
 )
 WRAPPER = re.compile(r"\\(?:text|textrm|mathrm|mbox|operatorname)\s*\{([^{}]*)\}")
+ALIGNMENT = re.compile(r"&(?=\s*(?:[=<>≤≥]|\\(?:[lgn]eq?|equiv)\b))|(?<=[=<>])\s*&")
+"""LaTeX's `&=`. Any other `&` means a conjunction."""
 PHRASES = {tuple(piece[0] for piece in PIECE.finditer(phrase)): token for phrase, token in TOKENS.items()}
 LONGEST = max(map(len, PHRASES))
 SETS = {"N": "ℕ", "Z": "ℤ", "Q": "ℚ", "R": "ℝ"}
@@ -26,9 +29,14 @@ ENDS_EXPRESSION = {"LINK", "OR", "AND", "REL", "IS", "IN", "COMMA", "MODULO", "K
 
 
 def tokenize(idea: str) -> list[Token]:
-    plain = WRAPPER.sub(lambda match: f"{match[1]} ".rjust(len(match[0])), idea)
-    tokens = _letters(list(_scan(plain)))
-    for settle in (_brackets, _applications, _bars, _moduli, _commas):
+    plain = idea
+    # A `~` is a space in LaTeX, but may be a negation elsewhere.
+    if "\\" in idea or "$" in idea:
+        plain = re.sub(r"(?<=[\w}$,.])~|(?<=[\w}$,.] )~(?![(\w])", " ", plain)
+    plain = WRAPPER.sub(lambda match: f"{match[1]} ".rjust(len(match[0])), plain)
+    tokens = _letters(list(_scan(ALIGNMENT.sub(lambda match: " " * len(match[0]), plain))))
+    check_scopes(plain, tokens)
+    for settle in (alternatives, lists, _brackets, _applications, _bars, _moduli, _commas):
         tokens = settle(tokens)
     return tokens
 
@@ -131,6 +139,7 @@ def _brackets(tokens: list[Token]) -> list[Token]:
             if not opened or tokens[opened[-1]].value != token.value:
                 raise Misread("This bracket closes nothing.", token.start_pos)
             start = opened.pop()
+            _check_rounding(tokens, start, at)
             remark = any(t.type in ("REL", "KIND") for t in tokens[start:at]) and not opened
             if tokens[start + 1].type == "MOD":
                 changed |= {start: [], start + 1: [_as(tokens[start + 1], "MODULO")], at: []}
@@ -139,6 +148,21 @@ def _brackets(tokens: list[Token]) -> list[Token]:
     if opened:
         raise Misread("This bracket is never closed.", tokens[opened[-1]].start_pos)
     return [new for at, token in enumerate(tokens) for new in changed.get(at, [token])]
+
+
+def _check_rounding(tokens: list[Token], start: int, end: int) -> None:
+    """Refuse `[n/2]` and `{x}`, which may be a floor and a fractional part, but not `[n(n+1)/2]^2`."""
+    inside, after = tokens[start + 1 : end], _kind(tokens, end + 1)
+    lone = [t.type for t in inside] == ["LETTER"]
+    if tokens[start] == "[":
+        fractional = any(t.type in ("OVER", "PAIR", "ROOT") or t == "sqrt" or "." in t for t in inside)
+        unclear = lone or (fractional and not (after == "POWER" and any(t.type == "OPEN" for t in inside)))
+    else:
+        unclear = tokens[start] == "{" and lone and after not in ("POWER", "UNDER")
+    if unclear and _kind(tokens, start - 1) not in ("POWER", "UNDER", "PAIR", "ROOT", "CLOSE"):
+        raise Misread(
+            "Write `floor(…)` if these brackets round, and otherwise `(…)`.", tokens[start].start_pos
+        )
 
 
 def _applications(tokens: list[Token]) -> list[Token]:
@@ -231,6 +255,18 @@ def _moduli(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _check_comma(tokens: list[Token], at: int, *, bracketed: bool) -> None:
+    """Refuse `1,000` and `0,5`, but not `gcd(12,18)`."""
+    left, comma, right = tokens[at - 1 : at + 2]
+    spaced = any(a.type == "COMMA" and a.end_pos != b.start_pos for a, b in pairwise(tokens))
+    grouped = len(right) == 3 and (right[0] == "0" or spaced)
+    if (left.end_pos, comma.end_pos) == (comma.start_pos, right.start_pos) and (grouped or not bracketed):
+        raise Misread(
+            "Write a number without a comma, as 1000 or 0.5, or put a space after a comma that parts two.",
+            comma.start_pos,
+        )
+
+
 def _commas(tokens: list[Token]) -> list[Token]:
     """A comma parts arguments, the names in `a, b > 0`, or clauses."""
     settled: list[Token] = []
@@ -242,6 +278,8 @@ def _commas(tokens: list[Token]) -> list[Token]:
             in_call.append(before in ("FUNCTION", "BIG"))
         elif token.type == "CLOSE":
             in_call.pop()
+        if token.type == "COMMA" and before == after == "NUMBER":
+            _check_comma(tokens, at, bracketed=len(in_call) > 1)
         if token.type == "COMMA" and after in ("AND", "OR") and not in_call[-1]:
             continue
         if token.type in ("COMMA", "AND") and not in_call[-1]:

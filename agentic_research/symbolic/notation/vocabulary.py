@@ -1,7 +1,7 @@
 """The words and symbols of the notation. Each token, as `KIND value`, has its spellings between bars."""
 
 _SPELLINGS = {
-    "SKIP": r"$|\(|\)|\[|\]|\left|\right|\big|\Big|\bigl|\bigr|\Bigl|\Bigr|\,|\;|\!|\:|\quad|\qquad|~|`|&"
+    "SKIP": r"$|\(|\)|\[|\]|\left|\right|\big|\Big|\bigl|\bigr|\Bigl|\Bigr|\,|\;|\!|\:|\quad|\qquad|`"
     r"|\displaystyle|\limits|always|holds|is true",
     "LINK forall": r"∀|\forall|forall|for all|for every|for each|for any"
     "|for any two|for any three|for|every|all|any",
@@ -20,7 +20,7 @@ _SPELLINGS = {
     "LINK comma": r";|:|.|?|\\",
     "COMMA": ",",
     "OR": r"or|∨|\lor|\vee",
-    "AND": r"and|∧|&&|\land|\wedge",
+    "AND": r"and|∧|&|&&|\land|\wedge",
     "NOT": r"not|¬|\neg|\lnot",
     "REL eq": "=|==|equals|is equal to",
     "REL ne": r"≠|!=|/=|<>|\ne|\neq|\not=|is not equal to",
@@ -58,6 +58,7 @@ _SPELLINGS = {
     "KIND coprime": "coprime|relatively prime",
     "KIND distinct": "distinct",
     "SIGN add": "+",
+    "SIGN both": r"±|\pm|+/-",
     "SIGN sub": "-|−|–",
     "TIMES": r"*|·|⋅|×|∗|\cdot|\times",
     "OVER": r"/|÷|∕|\div",

@@ -87,7 +87,7 @@ async def test_a_negated_claim_is_refuted_by_proving_the_claim(lean):
     [
         ("(a b : Bool) (i : Fin 3) : (a && b) = (b && a)", "every case (12)"),
         (": ∀ n < 100, n * n < 10000", "every case (100)"),
-        ("(n : Nat) (h : n < 0) : n = 1", "no case met the hypotheses"),
+        ("(n : Nat) (h : n < 0) : n = 1", "the claim could not be tested: no case meets"),
         ("(q : Quot fun _ _ : Nat => True) : q = q", "the claim cannot be run: no values of type"),
         (": ∃ n : Nat, n % 1000 = 999 ∧ n > 10 ^ 6", "the claim cannot be run"),
     ],
@@ -110,6 +110,25 @@ async def test_a_search_that_ends_says_why(lean, statement, tested):
 async def test_what_an_inner_search_misses_is_no_counterexample(lean, statement):
     found = await lean.refute(await lean.elaborate(f"theorem t {statement}", trusted=True), 1)
     assert found.witness is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "said"),
+    [
+        ("(x : Rat) (h : x * x = 2) : x < 1", "could not be tested: no rational that was tried"),
+        ("(x : Rat) : x ≤ x", "simplest rationals;"),
+        ("(n : Nat) (h : n % 2 = 0) : n ≠ 1", "cases met the hypotheses)"),
+    ],
+)
+async def test_the_range_says_what_was_counted(lean, statement, said):
+    found = await lean.refute(await lean.elaborate(f"theorem t {statement}", trusted=True), 2)
+    assert said in found.tested
+
+
+@pytest.mark.parametrize("statement", ["(n : Nat) (h : n > 10^40)", "(n : Int) (h : n < -(3 * 10^30))"])
+async def test_values_beside_a_computed_bound_are_tried(lean, statement):
+    claim = await lean.elaborate(f"theorem t {statement} : n % 7 ≠ 3", trusted=True)
+    assert (await lean.refute(claim, PATIENCE)).proof
 
 
 async def test_the_range_outlives_a_case_that_never_ends(lean):

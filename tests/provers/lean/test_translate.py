@@ -9,7 +9,7 @@ from agentic_research.models.errors import Unavailable
 from agentic_research.models.formula import COMPARISONS, Domain, Formula, Node, apply, number, variable
 from agentic_research.provers.lean.translate import translate
 from agentic_research.symbolic.display import show
-from agentic_research.symbolic.exact import Evaluator, Unknown
+from agentic_research.symbolic.exact import OPERATORS, Evaluator, Unknown
 from agentic_research.symbolic.notation import read
 
 FOLDER = Path(__file__).parents[3] / "data_packages" / "prelude"
@@ -135,3 +135,20 @@ def test_what_depends_on_the_reals_themselves_needs_mathlib(idea):
     with pytest.raises(Unavailable, match="setup --mathlib"):
         statement(idea)
     assert "ℝ" in statement(idea, mathlib=True)
+
+
+def test_a_surd_is_compared_as_the_real_number_that_it_is(stock_lean, tmp_path):
+    lines = []
+    for op, sign in COMPARISONS.items():
+        for written, value in (("-2", -2), ("0", 0), ("7/5", 1.4), ("3/2", 1.5), ("sqrt(3)", 3**0.5)):
+            for idea, sides in (
+                (f"√2 {sign} {written}", (2**0.5, value)),
+                (f"{written} {sign} √2", (value, 2**0.5)),
+            ):
+                claim = statement(idea).removeprefix("theorem t : ")
+                lines.append(
+                    f"example : {'' if OPERATORS[op](*sides) else '¬'} ({claim}) := by decide +kernel"
+                )
+    path = tmp_path / "Surds.lean"
+    path.write_text(PRELUDE + "\n".join(lines))
+    stock_lean(path)

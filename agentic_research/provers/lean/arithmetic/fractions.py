@@ -74,6 +74,14 @@ def clear_denominators(goal: Goal) -> Iterator[Step]:
             yield Step(f"replace {name} : {apply('=', cleared, 0)} := by grind", cost=0)
 
 
+def signs_of_inverses(goal: Goal) -> Iterator[Step]:
+    """A number and its inverse have one sign, which helps where that of a denominator is unknown."""
+    inverses = dict.fromkeys(atom for relation in _relations(goal).values() for atom in _inverses(relation))
+    for rule in ("inv_pos_iff", "inv_neg_iff") if inverses else ():
+        facts = (f"have := Lean.Grind.Field.IsOrdered.{rule} (a := {atom.term.args[0]})" for atom in inverses)
+        yield Step("\n".join([*facts, "grind"]))
+
+
 def to_integers(goal: Goal) -> Iterator[Step]:
     """Restate among the integers a rational hypothesis about whole numbers, unless the target is rational."""
     relations = _relations(goal)

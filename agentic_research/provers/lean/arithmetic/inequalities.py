@@ -34,6 +34,7 @@ _ORDERED = "Lean.Grind.OrderedRing"
 _MOST_COLUMNS = 2_500
 _MOST_ATOMS = 9
 _HIGHEST_DEGREE = 8
+_HIGHEST_POWER = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,6 +276,19 @@ def near_products(goal: Goal) -> Iterator[Step]:
 def products(goal: Goal) -> Iterator[Step]:
     for extra, squares in ((0, False), (0, True), (1, False)) if _in_reach(goal) else ():
         yield from _proofs(goal, extra, squares=squares)
+
+
+def even_powers(goal: Goal) -> Iterator[Step]:
+    """Even powers are squares, also where their degree is too high for products."""
+    kind = _ring(goal)
+    lines = []
+    for power in goal.parts("^") if _in_reach(goal) else ():
+        exponent = value(power.args[1]) or 0
+        if power.type == kind and exponent % 2 == 0 and _HIGHEST_DEGREE < exponent <= _HIGHEST_POWER:
+            root = expand(apply("^", power.args[0], number(int(exponent) // 2, NAT)))
+            lines.append(_hint(Product((), root), kind))
+    if lines:
+        yield Step("\n".join([*filter(None, dict.fromkeys(lines)), "grind"]))
 
 
 def higher_products(goal: Goal) -> Iterator[Step]:

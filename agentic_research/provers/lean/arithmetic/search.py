@@ -64,6 +64,8 @@ METHODS: tuple[Method, ...] = (
     rewriting.name_subtractions,
     rewriting.split_piecewise,
     inequalities.products,
+    inequalities.even_powers,
+    fractions.signs_of_inverses,
     residues.obstruction,
     residues.prime_residues,
     divisors.divisor_cases,
@@ -226,7 +228,8 @@ def _stuck(node: Node) -> Iterator[str]:
         node = node.branches[0][1][0]
     for step, children in node.branches[:3]:
         if left := next((child for child in children if not child.proof), None):
-            yield f"After `{step.tactic.splitlines()[0]}`, no way was found to show `{left.goal.target}`."
+            move = step.tactic.splitlines()[0].removesuffix(" with").partition(" := ")[0]
+            yield f"Tried `{move}`, but found no way to show `{left.goal.target}`."
 
 
 async def prove_by_arithmetic(session: Session, claim: Claim, seconds: float) -> Automation:

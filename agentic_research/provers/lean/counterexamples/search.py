@@ -68,6 +68,7 @@ class Search:
         self._progress: dict[str, Any] = {}
         """The worker's `Progress`, as last heard."""
         self._covered: list[str] = []
+        self._conditional = False
         self._suspects = SUSPECTS
         self._random_stints = RANDOM_STINTS
         self._obstacle = ""
@@ -103,6 +104,7 @@ class Search:
     async def _stint(self, seconds: float) -> Outline | None:
         def hear(item: dict[str, Any]) -> None:
             self._progress, self._covered = item["progress"], item["covered"]
+            self._conditional = item["conditional"]
 
         share = RANDOM_SHARE if self._random_stints > 0 else 0
         if self._progress.get("ended"):
@@ -159,10 +161,13 @@ class Search:
     def _range(self) -> str:
         if not (progress := self._progress):
             return "nothing was tested in the time"
-        if progress["ended"] == "exhausted" and not progress["endless"]:
+        exhausted = progress["ended"] == "exhausted" and not progress["endless"]
+        if not self._cases and not progress["undecided"]:
+            return f"the claim could not be tested: {self._why_untested(exhausted)}"
+        if exhausted:
             parts = [f"every case ({progress['scanned']:,})"] if progress["scanned"] else []
         elif self._covered:
-            parts = [f"{', '.join(self._covered)} ({_count(progress['scanned'], 'case')})"]
+            parts = [self._scanned()]
         else:
             parts = ["its one case, as far as it can be run" if self._cases else "nothing"]
         if progress["drawn"]:
@@ -171,9 +176,22 @@ class Search:
             parts.append("the next case takes too long")
         if progress["undecided"]:
             parts.append(f"{_count(progress['undecided'], 'case')} could not be decided")
-        elif not self._cases and (progress["finished"] or not parts):
-            parts.append("no case met the hypotheses")
         return "; ".join(parts)
+
+    def _why_untested(self, exhausted: bool) -> str:
+        if exhausted:
+            return "no case meets the hypotheses"
+        if not (self._conditional and self._progress["finished"]):
+            return "its first case takes too long"
+        kind = "rational" if any("rationals" in part for part in self._covered) else "value"
+        return f"no {kind} that was tried meets the hypotheses of its formal statement"
+
+    def _scanned(self) -> str:
+        covered = re.sub(r"(?<=the )\d+(?= simplest)", lambda n: f"{int(n[0]):,}", ", ".join(self._covered))
+        cases = _count(self._progress["scanned"], "case")
+        if self._conditional:
+            return f"{covered} ({cases} met the hypotheses)"
+        return covered if len(self._covered) == 1 and "simplest" in covered else f"{covered} ({cases})"
 
 
 def _count(number: int, noun: str) -> str:

@@ -19,6 +19,8 @@ CLAIMS = {
     "bounds": "(n : ℤ) (h : n ^ 3 + n = 350) : n = 7",
     "squares": "(a b x y : ℚ) : (a * x + b * y) ^ 2 ≤ (a ^ 2 + b ^ 2) * (x ^ 2 + y ^ 2)",
     "denominators": "(a b : ℚ) (ha : 0 < a) (hb : 0 < b) : 2 ≤ a / b + b / a",
+    "even powers": "(x y : ℚ) : 0 ≤ x ^ 10 + y ^ 12",
+    "sign of an inverse": "(x : ℚ) (h : 1 / x < 0) : x < 0",
     "witness": "(n : ℕ) : ∃ m, n * (n + 2) + 1 = m ^ 2",
     "recurrence": "(f : ℕ → ℤ) (a : f 0 = 2) (b : f 1 = 5) "
     "(r : ∀ n, f (n + 2) = f (n + 1) - f n) : f 900 = 2",

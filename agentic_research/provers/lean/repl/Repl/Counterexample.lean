@@ -27,18 +27,38 @@ private partial def definitionsIn (env : Environment) (term : Expr) (found : Arr
       else definitionsIn env info.value (found.push info)
     | _ => found
 
-/-- The numerals in some terms. -/
+/-- The size of a term made of numerals alone, such as `10 ^ 40`, unless it is vast. -/
+private partial def magnitude? (term : Expr) : Option Nat :=
+  term.nat? <|> match_expr term with
+  | Neg.neg _ _ a => magnitude? a
+  | HAdd.hAdd _ _ _ _ a b => return (← magnitude? a) + (← magnitude? b)
+  | HSub.hSub _ _ _ _ a b => return (← magnitude? a) - (← magnitude? b)
+  | HMul.hMul _ _ _ _ a b => return (← magnitude? a) * (← magnitude? b)
+  | HPow.hPow _ _ _ _ a b => do
+    let (base, exponent) := (← magnitude? a, ← magnitude? b)
+    guard ((base.log2 + 1) * exponent ≤ 4096)
+    return base ^ exponent
+  | _ => none
+
+/-- The size of the constant that a variable is compared with. -/
+private def bound? (term : Expr) : Option Nat := do
+  guard ([``LT.lt, ``LE.le, ``GT.gt, ``GE.ge].any (term.isAppOfArity · 4) || term.isAppOfArity ``Ne 3)
+  let (a, b) := (term.appFn!.appArg!, term.appArg!)
+  if a.isBVar then magnitude? b else if b.isBVar then magnitude? a else none
+
+/-- The numerals in some terms, and the bounds of their variables. -/
 private def numeralsIn (terms : Array Expr) : IO (Array Nat) := do
   let found ← IO.mkRef (∅ : Std.HashSet Nat)
   for term in terms do
-    term.forEach fun part => part.rawNatLit?.forM fun number => found.modify (·.insert number)
+    term.forEach fun part => (part.rawNatLit? <|> bound? part).forM fun number => found.modify (·.insert number)
   return (← found.get).toArray
 
 /-- Go on with a search from the request's `progress`: scan for `scan_ms`, then draw for `draw_ms`. -/
 private def search (job : Job) (space : Space) (numerals : Array Nat) : IO (Option Hit) := space.world.run do
   let progress ← IO.mkRef ((← job.get (Option Progress) "progress").getD {})
   let report := do
-    job.emit <| .mkObj [("progress", toJson (← progress.get)), ("covered", toJson (space.covered (← progress.get)))]
+    job.emit <| .mkObj [("progress", toJson (← progress.get)), ("covered", toJson (space.covered (← progress.get))),
+      ("conditional", space.hypotheses.any (!·.isEmpty))]
     if ← job.clock.withdrawn.get then throw (IO.userError "withdrawn")
   let stint (drawing : Bool) (ms : Nat) : IO Stint := do
     progress.modify ({ · with drawing })

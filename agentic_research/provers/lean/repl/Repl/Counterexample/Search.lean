@@ -129,6 +129,7 @@ def covered (progress : Progress) : Array String :=
     else if space.world.finite x.kind && space.world.listed x.kind ≤ count then s!"every {name}"
     else if type.isConstOf ``Nat then s!"{name} ≤ {count - 1}"
     else if type.isConstOf ``Int then s!"|{name}| ≤ {(count - 1) / 2}"
+    else if type.isConstOf ``Rat then s!"{name} at the {count} simplest rationals"
     else s!"the {min count (space.world.listed x.kind)} simplest values of {name}"
 
 end Space
@@ -269,7 +270,9 @@ def Stint.sample (stint : Stint) (numbers : Array Nat) : IO (Option Hit) := do
     let ceiling := min top (2 ^ (← IO.rand 1 (← pick #[3, top.log2 + 1])))
     let edges := (numbers.filter (setbacks == 0 || · ≤ top)).push (2 ^ ceiling.log2)
     let number : IO Nat := do
-      if (← IO.rand 0 7) == 0 then return (← pick edges) + (← IO.rand 0 2) - 1 else IO.rand 0 ceiling
+      if (← IO.rand 0 7) != 0 then IO.rand 0 ceiling else
+        let spread ← pick #[1, 1, min ceiling 64]
+        return (← pick edges) + (← IO.rand 0 (2 * spread)) - spread
     let drawn ← stint.draw number (min top (← pick #[8, 16, 40])) last
     -- Growing a case step by step reaches large values that meet a strict hypothesis, such as sorted lists.
     last := if (← IO.rand 0 2) == 0 then none else drawn.map (·.1)

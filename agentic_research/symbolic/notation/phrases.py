@@ -1,0 +1,97 @@
+"""Words and lists whose meaning depends on the rest of the sentence."""
+
+import re
+from itertools import pairwise
+
+from lark import Token
+
+from agentic_research.symbolic.notation.errors import Misread
+
+ADJECTIVES = {"even", "odd", "prime", "composite", "positive", "negative"}
+_LIST = re.compile(
+    r"(?:(?<=f)|(?<=,)(?=x=[n,]+d))x=(n(?:,n)*,d(?:,[nx](?=$|[f,w]))?|n(?:,n)+|nr[nx])(?=$|[f,w])"
+)
+"""Matches in the `_shape` of each token: `n = 1, 2, 3`, `n = 1, 2, …, 9` or `n = 1..9`."""
+
+
+def check_scopes(idea: str, tokens: list[Token]) -> None:
+    """Free letters are quantified outermost, so refuse the words that ask for anything else."""
+    for word in re.finditer(r"\b(always|never)\b", idea, re.IGNORECASE):
+        before = [t for t in tokens if (t.end_pos or 0) <= word.start()]
+        after = [t for t in tokens if (t.start_pos or 0) >= word.end()]
+        clause = before[max((at for at, t in enumerate(before) if _links(t, "then", "implies")), default=0) :]
+        own = before[max((at for at, t in enumerate(before) if t.type in ("LINK", "COMMA")), default=0) :]
+        later = after[next((at for at, t in enumerate(after) if t.type == "OR"), len(after)) :]
+        if (
+            any(_denies(t) or t.type == "OR" for t in own)
+            or any(_links(t, "exists", "none", "some", "iff") for t in (*clause, *after))
+            or any(_links(t, "if", "with") for t in own)
+            or any(_links(t, "then", "implies") for t in after)
+            or any(t.type in ("IS", "REL") for t in later)
+        ):
+            reason = (
+                f"It is unclear how far `{word[0]}` reaches. Use `for all` or `there exists … such that`."
+            )
+            raise Misread(reason, word.start(), prose=True)
+    denied = False
+    for token in tokens:
+        words = idea[token.start_pos : token.end_pos].lower().split()
+        if denied and words in (["for", "all"], ["for", "every"]):
+            raise Misread(
+                "`not … for all` may mean never, or not always. "
+                "Write `for any`, or `there exists … such that`.",
+                token.start_pos,
+            )
+        denied = "not" in words or (denied and token.type not in ("LINK", "COMMA"))
+
+
+def _links(token: Token, *values: str) -> bool:
+    return token.type == "LINK" and token.value in values
+
+
+def _denies(token: Token) -> bool:
+    return token.type == "NOT" or token.value.startswith("not")
+
+
+def alternatives(tokens: list[Token]) -> list[Token]:
+    """Make one adjective of "odd or even"."""
+    for at in range(len(tokens) - 3):
+        verb, a, word, b, *rest = tokens[at:]
+        ended = not rest or rest[0].type in ("LINK", "COMMA", "CLOSE")
+        if (
+            ended
+            and (verb.type, verb.value, word.type) == ("IS", "is", "OR")
+            and {a.value, b.value} <= ADJECTIVES
+        ):
+            return [*tokens[: at + 1], a.update(value=f"{a} or {b}"), *alternatives(rest)]
+    return tokens
+
+
+def lists(tokens: list[Token]) -> list[Token]:
+    """Spell out `for n = 1, 2, 3` as alternatives, and `for n = 1, 2, …, 9` as a range."""
+    found = _LIST.search("".join(map(_shape, tokens)))
+    if not found:
+        return tokens
+    start, end = found.span()
+    letter, equals, *items = tokens[start:end]
+    values = [t for t in items if t.type in ("NUMBER", "LETTER")]
+    tight = [(a, b) for a, b in pairwise(values) if (a.end_pos or 0) + 1 == b.start_pos]
+    if (tight and len(items) == 3) or any(len(b) == 3 for _, b in tight):
+        return tokens
+    if found[1].strip("n,"):
+        written = items[: next(at for at, t in enumerate(items) if t.type in ("DOTS", "RANGE")) : 2]
+        if not all(t.isdigit() for t in written) or any(int(a) + 1 != int(b) for a, b in pairwise(written)):
+            raise Misread("Only consecutive whole numbers can be continued.", items[0].start_pos, prose=True)
+        at_most = equals.update("REL", "le")
+        spelt = [letter.update("KIND", "ℤ"), values[0], at_most, letter]
+        spelt += [at_most, values[-1]] if values[len(written) :] else []
+    else:
+        spelt = [t for value in values for t in (equals.update("OR", "or"), letter, equals, value)][1:]
+    return [*tokens[: start - 1], tokens[start - 1].update("LINK", "forall"), *spelt, *lists(tokens[end:])]
+
+
+def _shape(token: Token) -> str:
+    shapes = {"LETTER": "x", "NUMBER": "n", "COMMA": ",", "DOTS": "d", "RANGE": "r", "LINK": "w"}
+    return {("LINK", "forall"): "f", ("REL", "eq"): "="}.get((token.type, token.value)) or shapes.get(
+        token.type, "?"
+    )

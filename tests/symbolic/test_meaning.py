@@ -1,0 +1,130 @@
+"""Ideas on which a careless reading gives the opposite verdict."""
+
+import pytest
+
+from agentic_research.models.errors import BadInput
+from agentic_research.symbolic.notation import read
+from agentic_research.symbolic.repair import repair
+
+
+@pytest.mark.parametrize(
+    "idea",
+    [
+        "n^3 > 0 for negative n",
+        "if n < 0 then n^2 < 0",
+        "n^2 = 7 for n <= -1",
+        "if a < 0 then 2^a > 1",
+        "|n| = n for -3 <= n <= 3",
+        "n^3 >= 0 if |n - 1| <= 3",
+        "n^3 >= 0 if n + 4 > 0",
+        "if n <= 0 then n = 0",
+        "if n + 5 = 2 then n = 7",
+        "if n^3 + 8 = 0 then n = 7",
+        "if m*n < 0 then m < 0",
+        "if m < n < 0 then m = 7",
+        "if m < 0 then m < n",
+        "there is no n such that n + 5 = 2",
+    ],
+)
+def test_a_range_below_zero_makes_a_letter_an_integer(idea):
+    reading = read(idea)
+    assert "ℕ" not in reading.text
+    assert "integer" in reading.choices[0]
+    assert repair(reading.claim).failures
+
+
+@pytest.mark.parametrize(
+    "idea", ["2^n > n for n < 9", "if m + n = 0 then m = 0", "n^2 + 7n + 12 is not prime", "(-1)^n <= 1"]
+)
+def test_other_letters_stay_natural(idea):
+    assert "ℤ" not in read(idea).text
+
+
+@pytest.mark.parametrize(
+    ("idea", "vacuous"),
+    [
+        ("if n > 5 and n < 3 then n = 100", True),
+        ("for natural n < 0, n = 4", True),
+        ("for integer n with 0 < n < 1, n = 4", True),
+        ("if x^2 < 0 then x = 1", True),
+        ("if 1 > 2 then 0 = 1", True),
+        ("if n > 10^40 then n > 3", False),
+        ("if 0.001 < x < 0.002 then x < 1", False),
+        ("if x > sqrt(2) then x > 1", False),
+        ("n >= 0", False),
+    ],
+)
+def test_hypotheses_that_no_value_meets_are_reported(idea, vacuous):
+    assert any("vacuous" in choice for choice in read(idea).choices) == vacuous
+
+
+@pytest.mark.parametrize(
+    ("idea", "rest"),
+    [
+        ("if 0 < n < 1 then n^2 > n", "n < 1"),
+        ("2x is an integer", "x is"),
+        ("n^2 + n + 41 is not always prime", "always"),
+        ("not always n > 0", "always"),
+        ("n is always even or n is always odd", "always"),
+        ("if n is never even then n = 1", "never"),
+        ("there exists k such that n + k is always even", "always"),
+        ("n^2 + n + 41 is not prime for all n", "for all"),
+        ("not all n are even", "all"),
+        ("n is sometimes even", "sometimes"),
+        ("n^2 = n only if n = 0", "only"),
+        ("there exists a unique n such that n^2 = 4", "unique"),
+        ("n is prime for infinitely many n", "infinitely"),
+        ("a, b is not even", "is not"),
+        ("~(n > 0)", "~"),
+        ("2^10 > 1,000", ",000"),
+        ("2^10 = 1, 024", "024"),
+        ("1,000 > 999", ",000"),
+        ("x = 0,5", ",5"),
+        ("n < 9 for n = 1,000", ",000"),
+        ("max(1,500, 2) = 500", ",500"),
+        ("x:2 = 1", "x"),
+        ("x^2 = 4, x = 2", "x = 2"),
+        ("x > 2, x > 1", "x > 1"),
+        ("2 < 1, 3 < 2", "3 < 2"),
+        ("x^2 >= 0, 2 < 1", "2 < 1"),
+        ("show that n^2 < 0. show that n^3 < 0", "n^3"),
+        ("x^2 >= 0 for all x, x^2 + 1 < 0", "x^2 + 1"),
+        ("x^2 > 0 for x > 0 and y^3 > 0 for y < 0", "y < 0"),
+        ("n^2 = 5 for n = 1 and n = 2", "n = 1"),
+        ("for x > 1 and x < -1, x^3 > 0", "x > 1"),
+        ("if x < 1/n for all n > 0 then x <= 0", "n > 0"),
+        ("x > 0 implies x > 1 iff x > 2", "x > 2"),
+        ("[5/2] = 2", "["),
+        ("{x} < 1", "{"),
+        ("2 x 3 = 6", "3"),
+        ("x = 1 ± 2", "±"),
+        ("n < 10 for n = 1, 3, ..., 9", "1, 3"),
+    ],
+)
+def test_an_uncertain_reading_is_refused_at_its_place(idea, rest):
+    with pytest.raises(BadInput) as caught:
+        read(idea)
+    *_, line, caret = str(caught.value).splitlines()
+    assert line[caret.index("^") :].startswith(rest)
+
+
+@pytest.mark.parametrize(
+    ("idea", "text"),
+    [
+        ("n is odd or even", "for all n ∈ ℕ: n is odd or n is even"),
+        ("n^2 < 20 for n = 1, 2, ..., 4", "for all n ∈ ℕ with 1 ≤ n and n ≤ 4: n^2 < 20"),
+        ("for n = 1..4, n^2 < 20", "for all n ∈ ℕ with 1 ≤ n and n ≤ 4: n^2 < 20"),
+        ("n^2 > 0, n = 1, 2, ...", "for all n ∈ ℕ with 1 ≤ n: n^2 > 0"),
+        ("n < 9 for n = 2,3,5", "for all n ∈ ℕ with (n = 2 or n = 3 or n = 5): n < 9"),
+        ("n^2 = 4 iff n = ±2", "for all n ∈ ℤ: n^2 = 4 iff n = 2 or n = -2"),
+        ("gcd(12,180) = 12", "gcd(12, 180) = 12"),
+        ("x > 0 & y > 0", "for all x, y ∈ ℝ: x > 0 and y > 0"),
+        (r"x^2 &\ge 0 \text{ for}~x > 1", "for all x ∈ ℝ with x > 1: x^2 ≥ 0"),
+        ("[n(n+1)/2]^2 >= 0", "for all n ∈ ℕ: (n(n + 1)/2)^2 ≥ 0"),
+        ("if n is not even then n^2 is always odd", "for all n ∈ ℕ where n is not even: n^2 is odd"),
+        ("4n + 2 is never odd for all n", "for all n ∈ ℕ: 4n + 2 is not odd"),
+        ("x + 4/x for x > 0", "x + 4/x for x > 0"),
+    ],
+)
+def test_what_is_clear_is_read_in_full(idea, text):
+    assert read(idea).text == text
