@@ -33,7 +33,7 @@ def check_scopes(idea: str, tokens: list[Token]) -> None:
                 f"It is unclear how far `{word[0]}` reaches. Use `for all` or `there exists … such that`."
             )
             raise Misread(reason, word.start(), prose=True)
-    denied = False
+    denied, previous = False, ""
     for token in tokens:
         words = idea[token.start_pos : token.end_pos].lower().split()
         if denied and words in (["for", "all"], ["for", "every"]):
@@ -42,7 +42,9 @@ def check_scopes(idea: str, tokens: list[Token]) -> None:
                 "Write `for any`, or `there exists … such that`.",
                 token.start_pos,
             )
-        denied = "not" in words or (denied and token.type not in ("LINK", "COMMA"))
+        bracket = previous == "NOT" and token.type == "OPEN"
+        denied = "not" in words or (denied and not bracket and token.type not in ("LINK", "COMMA"))
+        previous = token.type
 
 
 def _links(token: Token, *values: str) -> bool:

@@ -87,7 +87,7 @@ async def test_a_negated_claim_is_refuted_by_proving_the_claim(lean):
     [
         ("(a b : Bool) (i : Fin 3) : (a && b) = (b && a)", "every case (12)"),
         (": ∀ n < 100, n * n < 10000", "every case (100)"),
-        ("(n : Nat) (h : n < 0) : n = 1", "the claim could not be tested: no case meets"),
+        ("(n : Nat) (h : n < 0) : n = 1", "the claim could not be tested: no case that"),
         ("(q : Quot fun _ _ : Nat => True) : q = q", "the claim cannot be run: no values of type"),
         (": ∃ n : Nat, n % 1000 = 999 ∧ n > 10 ^ 6", "the claim cannot be run"),
     ],
@@ -117,7 +117,7 @@ async def test_what_an_inner_search_misses_is_no_counterexample(lean, statement)
     [
         ("(x : Rat) (h : x * x = 2) : x < 1", "could not be tested: no rational that was tried"),
         ("(x : Rat) : x ≤ x", "simplest rationals;"),
-        ("(n : Nat) (h : n % 2 = 0) : n ≠ 1", "cases met the hypotheses)"),
+        ("(n : Nat) (h : n % 2 = 0) : n * n % 4 = 0", "cases met the hypotheses)"),
     ],
 )
 async def test_the_range_says_what_was_counted(lean, statement, said):

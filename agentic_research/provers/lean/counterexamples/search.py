@@ -180,7 +180,7 @@ class Search:
 
     def _why_untested(self, exhausted: bool) -> str:
         if exhausted:
-            return "no case meets the hypotheses"
+            return "no case that could refute it meets the hypotheses"
         if not (self._conditional and self._progress["finished"]):
             return "its first case takes too long"
         kind = "rational" if any("rationals" in part for part in self._covered) else "value"
