@@ -8,6 +8,7 @@ The command line starts cold each time; Python and MCP are warm, and get a fresh
 import argparse
 import asyncio
 import itertools
+import json
 import os
 import statistics
 import subprocess
@@ -28,22 +29,30 @@ def theorem(n):
     return f"theorem t (a b : Nat) (h : a + {n} ≤ b) : a < b"
 
 
+def saved(name, text):
+    Path(name).write_text(text)
+    return name
+
+
+def short_file(n, proof):
+    return saved(f"Short{n}{proof}.lean", f"{theorem(n)} := by {proof}")
+
+
 def long_file(n, proof):
     """5,000 lines with 500 theorems, of which every 50th has `proof`."""
     parts = (
-        f"/-- Adds {i}. -/\ndef f{i} (n : Nat) : Nat :=\n  n + {i + n}\n\ntheorem t{i} (a b : Nat) (h : a ≤ b) :\n"
+        f"/-- Adds {i}. -/\ndef f{i} (n : Nat) : Nat :=\n  n + {i + n}\n\n"
+        f"theorem t{i} (a b : Nat) (h : a ≤ b) :\n"
         f"    f{i} a ≤ f{i} b := by\n  unfold f{i}\n  {proof if i % 50 == 49 else 'omega'}\n\n\n"
         for i in range(500)
     )
-    path = Path(f"Long{n}{proof}.lean")
-    path.write_text("".join(parts))
-    return path.name
+    return saved(f"Long{n}{proof}.lean", "".join(parts))
 
 
 SMALL = {
     "prove": lambda n: {"statement": theorem(n)},
     "check": lambda n: {"statement": f"theorem t (x : Nat) : x * x ≠ {n * n}"},
-    "verify": lambda n: {"challenge": f"{theorem(n)} := sorry", "solution": f"{theorem(n)} := by omega"},
+    "verify": lambda n: {"challenge": short_file(n, "sorry"), "solution": short_file(n, "omega")},
     "research": lambda n: {"idea": f"sum({n}k + 1, k = 1..n)"},
     "explore": lambda n: {"idea": f"sum({n}k^2, k = 1..n)"},
     "formalize": lambda n: {"conjecture": f"{n} divides {n + 1}^n - 1"},
@@ -96,9 +105,8 @@ def stored_runs(count):
 
 
 def start_up():
-    lean = subprocess.run([PROGRAM, "doctor", "--json"], capture_output=True, text=True, check=False).stdout
-    lean = lean.partition('"path": "')[2].partition('"')[0]
-    Path("Import.lean").write_text("import Lean\n")
+    lean = json.loads(subprocess.check_output([PROGRAM, "setup", "--json"]))["lean"]["path"]
+    saved("Import.lean", "import Lean\n")
     pairs = {
         "--help / import click": ((PROGRAM, "--help"), (sys.executable, "-c", "import click")),
         "first proof / import Lean": ((PROGRAM, "prove", theorem(1)), (lean, "Import.lean")),
