@@ -42,7 +42,12 @@ async def examine(project: Path | None, near: Path) -> Health:
         version=toolchain.version,
         project=str(toolchain.project) if toolchain.project else None,
         libraries=toolchain.libraries,
-        confinement=tuple(limit.replace("a scratch folder", str(TEMPORARY)) for limit in await confinement()),
+        confinement=tuple(
+            limit.replace("a scratch folder", str(TEMPORARY)).replace(
+                " and project", f", project and {TEMPORARY}"
+            )
+            for limit in await confinement()
+        ),
     )
 
 

@@ -28,7 +28,7 @@ _CONSTANT = re.compile(
 )
 _WORDS = re.compile(r"(?:\b(?!if|then|else)[a-z]{2,},? ){3}")
 _QUOTED = re.compile(r"\A(?:``|`|‘|“)(.*?)(?:``|`|’|”)\Z", re.DOTALL)
-_HEADER = re.compile(r"^Theory\s+(\w+)|\bnew_theory\s*\(?\s*\"(\w+)\"", re.MULTILINE)
+_HEADER = re.compile(r"^Theory\s+([\w']+)|\bnew_theory\s*\(?\s*\"([\w']+)\"", re.MULTILINE)
 
 
 class Meaning(Frozen):
@@ -58,9 +58,12 @@ def headed(text: str, *others: str) -> str:
     return text if theory_name(text) else snippets.header("\n".join([text, *others])) + text
 
 
-def as_script(source: str) -> str:
-    """Make a bare term a theorem, and give a last theorem without a proof a placeholder."""
-    source = textwrap.dedent(clean(source)).rstrip()
+def as_script(source: str, kept: int = 0) -> str:
+    """Make a bare term a theorem, and give a last theorem without a proof a placeholder.
+
+    The first `kept` characters are not tidied. If they shrank, what follows would slide into their trust.
+    """
+    source = source[:kept] + textwrap.dedent(clean(source[kept:])).rstrip()
     bare = without_comments(source)
     if not _DECLARATION.search(bare):
         if quoted := _QUOTED.match(source.strip()):
@@ -125,6 +128,8 @@ async def place(session: Session, claim: Claim, proof: Proof | None = None, seco
     last = script.declarations[-1]
     if last.kind != "theorem" or last.start != len(before):
         raise Failure("A proof's body is one tactic, with no Proof, QED or declaration in it.")
+    if any(each.kind == "header" and each.end > len(opening(claim)) for each in script.declarations[1:]):
+        raise Failure("A proof's lemmas may not start another Theory.")
     scope = script.scope(len(script.declarations) - 1, len(opening(claim)), seconds)
     return Place(script, scope, last.text)
 
@@ -138,7 +143,7 @@ async def first_error(session: Session, script: Script, scope: Scope) -> str | N
 
 async def elaborate(session: Session, source: str, trusted: int | None, *, closed: bool = False) -> Claim:
     """Freeze the last theorem. Only the first `trusted` characters may be any SML; `None` stands for all."""
-    written = as_script(source)
+    written = as_script(source, trusted or 0)
     text = headed(written)
     added = len(text) - len(written)
     script = await Script.read(session, text + "\n")

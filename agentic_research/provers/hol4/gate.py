@@ -12,6 +12,7 @@ from agentic_research.provers.hol4.script import Declaration, Script, clean, men
 from agentic_research.provers.hol4.session import Scope, Session, digest
 
 AXIOMS = ("BOOL_CASES_AX", "ETA_AX", "INFINITY_AX", "SELECT_AX")
+_DEFINITIONS = call("Judge.definitions", ())
 
 
 async def certify(session: Session, claim: Claim, proof: Proof) -> Certificate | Rejection:
@@ -78,13 +79,19 @@ async def verify(session: Session, challenge: str, solution: str) -> Verificatio
     }
     names = tuple(frozen)
     try:
+        defined = {
+            each.name: await session.value(
+                asked.scope(asked.declarations.index(each), len(asked.text)), _DEFINITIONS
+            )
+            for each in wanted
+        }
         offered = await Script.read(session, claims.headed(clean(solution), asked.text) + "\n")
         steps, held = _solution_steps(asked, offered, wanted)
         values = await _run(session, offered.loadable(asked.text), steps)
         for name, position in held.items():
-            if values[position] != frozen[name].encoding:
+            if values[position : position + 2] != [defined[name], frozen[name].encoding]:
                 raise Failure(f"`{name}` does not mean in the solution what it means in the challenge")
-            if reason := flaw(values[position + 2]):
+            if reason := flaw(values[position + 3]):
                 raise Failure(f"`{name}` is not proved: {reason}")
     except Failure as failure:
         return Verification(accepted=False, reason=str(failure), theorems=names)
@@ -97,25 +104,31 @@ def _solution_steps(
     """The solution's steps, and where each wanted theorem is held. It may add theorems, and nothing else."""
     if offered.errors:
         raise Failure(offered.complaint())
-    statements = {each.name: each.statement for each in wanted}
+    statements = {each.name: each for each in wanted}
     pending = [each for each in asked.declarations if each.kind != "theorem"]
     given = {each.text for each in asked.theorems}
+    passed: Declaration | None = None
     steps: list[Call] = []
     held: dict[str, int] = {}
     for each in offered.declarations:
         if pending and _essence(each) == _essence(pending[0]):
-            steps.append(pending.pop(0).step(trusted=True))
+            steps.append((passed := pending.pop(0)).step(trusted=True))
         elif each.kind not in ("theorem", "derived"):
             raise Failure(f"a solution may add only theorems to the challenge's text, not: {each.text[:200]}")
         elif each.name in statements:
-            before = asked.declarations[
-                : [d.name if d.kind == "theorem" else "" for d in asked.declarations].index(each.name)
-            ]
-            if pending and pending[0] in before:
+            stated = statements[each.name]
+            if pending and pending[0].start < stated.start:
                 raise Failure(f"the solution lacks: {pending[0].text[:200]}")
+            if passed and passed.start > stated.start:
+                raise Failure(f"`{each.name}` must come before: {passed.text[:200]}")
             held[each.name] = len(steps)
-            hold = call("Judge.hold", snippets.theorem(statements[each.name]), False)
-            steps += [hold, each.step(trusted=each.text in given), call("Judge.judge", each.name)]
+            hold = call("Judge.hold", snippets.theorem(stated.statement), False)
+            steps += [
+                _DEFINITIONS,
+                hold,
+                each.step(trusted=each.text in given),
+                call("Judge.judge", each.name),
+            ]
         else:
             steps.append(each.step(trusted=each.text in given))
     if absent := [name for name in statements if name not in held]:

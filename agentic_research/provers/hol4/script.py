@@ -12,7 +12,7 @@ from agentic_research.provers.hol4.toolchain import DRIVER
 
 Span = tuple[int, int]
 KEYWORDS = ("local", "in", "end")
-_NOT_CODE = re.compile(r'"(?:\\.|[^"\\])*"|‘[^’]*’|“[^”]*”|``.*?``|`[^`]*`', re.DOTALL)
+_NOT_CODE = re.compile(r'(?<!\\)"(?:\\.|[^"\\])*"|‘[^‘’]*’|“[^“”]*”|``.*?``|`[^`]*`', re.DOTALL)
 
 
 def clean(text: str) -> str:
@@ -22,7 +22,7 @@ def clean(text: str) -> str:
 def without_comments(text: str) -> str:
     """Blank out comments, which nest, keeping every offset."""
     kept, depth = [], 0
-    for part in re.split(r'(\(\*|\*\)|"(?:\\.|[^"\\\n])*")', text):
+    for part in re.split(r'(\(\*|\*\)|(?<!\\)"(?:\\.|[^"\\\n])*")', text):
         depth += part == "(*"
         kept.append(re.sub(r"[^\n]", " ", part) if depth else part)
         depth -= bool(depth) and part == "*)"
@@ -137,7 +137,9 @@ class Script:
                 for key in ("tactic", "term")
             )
             declarations.append(Declaration(entry["kind"], entry["name"], offset, own, tactic, term))
-        errors = tuple((characters(text, at), f"Syntax error: {why}") for at, why in found["errors"])
+        errors = tuple((characters(text, at), f"Syntax error: {why}") for at, why in found["errors"][:100])
+        if "\0" in text:  # HOL would take it for the end of the file.
+            errors += ((text.index("\0"), "Syntax error: a NUL character"),)
         return cls(text, tuple(declarations), tuple(found["modules"]), errors)
 
     @property

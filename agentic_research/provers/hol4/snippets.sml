@@ -55,6 +55,7 @@ rw [{definitions}] >> rpt (CASE_TAC >> gvs [{definitions}]) >> metis_tac []
 (* algebra *)
 simp [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [arithmeticTheory.EXP_2, {ring}] >> simp []
 rpt strip_tac >> gvs [{definitions}] >> rpt (pop_assum mp_tac) >> simp_tac bool_ss [{ring}, {powers}] >> simp [{ring}]
+rpt (pop_assum mp_tac) >> simp_tac bool_ss [{ring}, {powers}] >> simp [{definitions}]
 
 (* powers *)
 arithmeticTheory.EXP_2, METIS_PROVE [arithmeticTheory.EXP, arithmeticTheory.EXP_2, DECIDE “3n = SUC 2”] “(n:num) ** 3 = n * (n * n)”

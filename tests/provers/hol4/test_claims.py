@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from agentic_research.models.errors import BadInput, NotSource
@@ -39,6 +41,72 @@ async def test_a_model_may_not_run_programs_or_misspell(hol):
         await hol.elaborate("!l:num list. REVERS l = l", trusted=False)
     own = await hol.elaborate("val mine = 1;\nTheorem t:\n  T", trusted=True)
     assert await hol.elaborate(own.context + "Theorem u:\n  ~F", trusted=False)
+
+
+async def test_an_accepted_context_lends_no_trust_to_what_follows_it(hol):
+    margin = " " * 40
+    first = await hol.elaborate(f"{margin}(* note *)\n" * 10 + "Theorem a:\n  T", trusted=False)
+    more = textwrap.indent('val _ = print "x";\nTheorem b:\n  T', margin)
+    with pytest.raises(BadInput):
+        await hol.elaborate(first.context + more, trusted=False)
+
+
+async def test_a_label_is_a_plain_name(hol):
+    rules = "Inductive ev:\n[{}:] T ==> ev 0n\nEnd\nTheorem t:\n  ev 0"
+    assert await hol.elaborate(rules.format("zero"), trusted=False)
+    with pytest.raises(BadInput, match="not allowed"):
+        await hol.elaborate(rules.format("z=ero"), trusted=False)
+
+
+SPECIFIED = """Theory c
+Datatype: tree = Leaf | Node tree tree
+End
+Definition halve_def:
+  halve n = if n = 0n then 0n else halve (n DIV 2)
+Termination
+  WF_REL_TAC `$<` >> simp []
+End
+Theorem one_exists:
+  ?n:num. n = 1
+Proof
+  simp []
+QED
+val c_def = new_specification ("c_def", ["c"], one_exists);
+Theorem t:
+  c = {}
+Proof
+  {}
+QED
+"""
+
+
+async def test_a_solution_cannot_give_a_constant_another_meaning(hol):
+    assert (await hol.verify(SPECIFIED.format(1, "cheat"), SPECIFIED.format(1, "simp [c_def]"))).accepted
+    other = SPECIFIED.format(2, "simp [c_def]").replace("n = 1", "n = 2")
+    assert "does not mean" in (await hol.verify(SPECIFIED.format(2, "cheat"), other)).reason
+    one, two = (f"Definition c{n}_def:\n  c = {n}n\nEnd\n" for n in (1, 2))
+    theorem = "Theorem t:\n  c = 2\nProof\n  {}\nQED\n"
+    moved = await hol.verify(one + theorem.format("cheat") + two, one + two + theorem.format("simp [c2_def]"))
+    assert "must come before" in moved.reason
+
+
+@pytest.mark.parametrize(
+    ("start", "proof", "reason"),
+    [
+        ('open HolKernel Parse boolLib;\nval _ = new_theory "old";\n', Proof(body="simp []"), "(simp)"),
+        ("", Proof(body="simp []", lemmas="Theory other"), "another Theory"),
+        ("", Proof(body="simp [] \0"), "NUL"),
+    ],
+)
+async def test_a_certificate_is_one_theory_that_holmake_can_read(hol, start, proof, reason):
+    claim = await hol.elaborate(f"{start}Theorem t:\n  T", trusted=True)
+    assert reason in (await hol.certify(claim, proof)).reason
+
+
+@pytest.mark.parametrize("idea", ["2 divides n^2 + n", "n^2 >= n"])
+async def test_powers_are_multiplied_out(hol, idea):
+    claim = await hol.elaborate(hol.translate(read(idea).claim, "idea"), trusted=True)
+    assert isinstance(await hol.certify(claim, (await hol.automate(claim, 60)).proof), Certificate)
 
 
 async def test_a_misspelt_constant_is_not_refuted(hol):

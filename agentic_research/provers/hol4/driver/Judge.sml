@@ -6,12 +6,18 @@ local open HolKernel boolLib in
 fun encodeType ty =
   if is_vartype ty then dest_vartype ty
   else let val {Thy, Tyop, Args} = dest_thy_type ty in Thy ^ "$" ^ Tyop ^ Wire.list encodeType Args end
-fun encode term =
+fun encodeUnder bound term =
   case dest_term term of
-      VAR (name, ty) => Wire.text name ^ ":" ^ encodeType ty
+      VAR (name, ty) =>
+        (case total (index (aconv term)) bound of SOME depth => Int.toString depth | NONE => Wire.text name ^ ":" ^ encodeType ty)
     | CONST {Thy, Name, Ty} => Thy ^ "$" ^ Wire.text Name ^ ":" ^ encodeType Ty
-    | COMB (f, x) => "(" ^ encode f ^ " " ^ encode x ^ ")"
-    | LAMB (x, body) => "(\\" ^ encode x ^ "." ^ encode body ^ ")"
+    | COMB (f, x) => "(" ^ encodeUnder bound f ^ " " ^ encodeUnder bound x ^ ")"
+    | LAMB (x, body) => "(\\" ^ encodeType (type_of x) ^ "." ^ encodeUnder (x :: bound) body ^ ")"
+val encode = encodeUnder []
+
+(* What the script's own constants and types mean. A specification takes that from a theorem. *)
+fun definitions () =
+  Wire.list Wire.text (Listsort.sort String.compare (map (encode o concl o #2) (Theory.current_definitions ())))
 
 fun readsBack term text =
   Wire.recover (fn () => aconv term (Feedback.quiet_messages (Feedback.quiet_warnings Parse.Term) [QUOTE text])) (fn _ => false)
@@ -62,8 +68,17 @@ fun judge name =
      else raise Wire.Refused ("`" ^ name ^ "` does not state the frozen claim.")
   end
 
-(* Behave as under Holmake, where a repeated name is an error and any error ends the process. *)
-fun batch () = (Globals.interactive := false; Globals.dumpheap_on_failure := false; Wire.nothing)
+(* The names that only the REPL's prelude opens. *)
+fun opened name =
+  map #1 (#allVal (PolyML.NameSpace.Structures.contents (valOf (#lookupStruct PolyML.globalNameSpace name))) ())
+val fromPrelude =
+  subtract (List.concat (map opened ["HolKernel", "Parse", "boolLib", "bossLib", "proofManagerLib"]))
+    ["QUOTE", "ANTIQUOTE"]
+
+(* Behave as under Holmake: nothing is opened, a repeated name is an error, and any error ends the process. *)
+fun batch () =
+  (app PolyML.Compiler.forgetValue fromPrelude;
+   Globals.interactive := false; Globals.dumpheap_on_failure := false; Wire.nothing)
 fun export () = (Theory.export_theory (); Wire.nothing)
 
 end

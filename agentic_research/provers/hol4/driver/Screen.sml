@@ -29,8 +29,12 @@ fun identifier bound name =
            NONE => raise Wire.Refused ("Unknown identifier `" ^ name ^ "`. Outside the theories of the header, write fooTheory.name.")
          | SOME found => if inert name found then () else refuse ("`" ^ name ^ "`")
 
-fun variables (Ident {id = (_, name), ...}) =
-      if CharVector.all (fn c => Char.isAlphaNum c orelse Char.contains "_'" c) name then [name] else refuse "This pattern"
+(* A name that is bound goes into SML as it stands, and HOL lets any character be the second of a label. *)
+fun binding ((_, name) : ident) =
+  if CharVector.all (fn c => Char.isAlphaNum c orelse Char.contains "_'" c) name then name
+  else refuse ("The name `" ^ name ^ "`")
+
+fun variables (Ident {id, ...}) = [binding id]
   | variables (Wild _) = []
   | variables (Parens {exp, ...}) = variables exp
   | variables (Tuple {elems, ...}) = List.concat (map variables (#args elems))
@@ -54,6 +58,7 @@ fun expression bound exp =
 and quotation bound parts =
   app (fn QuoteLiteral _ => ()
         | QuoteAntiq {exp, ...} => expression bound exp
+        | DefinitionLabel {label = SOME (HOLLabel {id, ...}), attrs, ...} => (binding id; attributes #2 attrs)
         | DefinitionLabel {attrs, ...} => attributes #2 attrs) parts
 and attributes name (attrs : ident attrs) = Option.app (app (attribute o name) o #args o #attrs) attrs
 and attribute name =
@@ -74,10 +79,10 @@ fun declaration dec =
     | HOLTheoremDecl {attrs, quote, proof_, tac, ...} =>
         (keys attrs; quotation [] quote; Option.app (keys o #attrs) proof_; expression [] tac)
     | HOLSimpleThm {attrs, bind = SOME {exp, ...}, ...} => (keys attrs; expression [] exp)
-    | HOLDefinition {attrs, quote, termination, ...} =>
-        (keys attrs; quotation [] quote; Option.app (expression [] o #tac) termination)
+    | HOLDefinition {id, attrs, quote, termination, ...} =>
+        (binding id; keys attrs; quotation [] quote; Option.app (expression [] o #tac) termination)
     | HOLDatatype {quote, ...} => quotation [] quote
-    | HOLInductiveDecl {quote, ...} => quotation [] quote
+    | HOLInductiveDecl {id, quote, ...} => (binding id; quotation [] quote)
     | HOLResume {tac, attrs = SOME {attrs = {args = [{bind = NONE, ...}], ...}, ...}, ...} => expression [] tac
     | _ => refuse "A declaration other than Theorem, Definition, Datatype or Inductive"
 
