@@ -85,6 +85,14 @@ class Meter:
             cap.booked += earlier
         return self._replies.get(key)
 
+    def keep(self, key: str, model: str, reply: Reply) -> Reply:
+        """Record a reply that cost nothing."""
+        call = Call(key=key, reserved_usd=0, cost_usd=0, reply=reply.model_dump_json())
+        self._journal.settle(self._journal.reserve(key, model, 0), call)
+        self._calls.append(call)
+        self._replies[key] = reply
+        return reply
+
     async def pay(
         self, key: str, prompt: Prompt, price: "Price", send: Callable[[Prompt], Awaitable[Reply]]
     ) -> Reply:

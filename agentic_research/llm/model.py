@@ -50,7 +50,6 @@ class Model:
         assert settings.model is not None
         self._settings = settings
         self._default = settings.model
-        self._journal = journal
         self._meter = Meter(journal, settings.budget_usd, shared)
         self._breaker = Breaker()
         self._consent = consent
@@ -121,6 +120,8 @@ class Model:
     async def _text(self, key: str, prompt: Prompt) -> str:
         reply = self._meter.replay(key) or await self._buy(key, prompt)
         self._on_spend(self.spend)
+        if reply.stop == "too_long":
+            raise Unreadable(reply.text)
         if reply.stop == "refused":
             raise Unreadable("The model declined to answer.")
         if reply.stop == "truncated":
@@ -128,10 +129,6 @@ class Model:
         return reply.text
 
     async def _buy(self, key: str, prompt: Prompt) -> Reply:
-        # Were a refused call to succeed on resuming, the steps after it would be replayed for another answer.
-        too_long = f"too long: {key}"
-        if reason := self._journal.fact(too_long, str):
-            raise Unreadable(reason)
         provider = await self._connect()
         from agentic_research.llm.prices import Price
 
@@ -142,9 +139,9 @@ class Model:
             return await self._breaker.call(lambda: self._meter.pay(key, prompt, price, provider.send))
         except Failure as failure:
             if failure.status == 413 or _TOO_LONG.search(str(failure)):
+                # Were it to succeed on resuming, the steps after it would be replayed for another answer.
                 reason = f"The prompt is too long for {prompt.model}: {failure}"
-                self._journal.record(too_long, str, reason)
-                raise Unreadable(reason) from failure
+                return self._meter.keep(key, prompt.model, Reply(text=reason, stop="too_long", usage=None))
             if prompt.form and _NO_SCHEMAS.search(str(failure)):
                 self._schemaless.add(prompt.model)
                 return await self._buy(key, prompt)

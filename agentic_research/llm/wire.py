@@ -55,7 +55,8 @@ class Reply(Frozen):
     """A whole answer."""
 
     text: str
-    stop: Literal["done", "truncated", "refused"]
+    stop: Literal["done", "truncated", "refused", "too_long"]
+    """With `too_long`, the prompt was turned away, and `text` says so."""
     usage: Usage | None
     """`None` if the provider did not say."""
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as some
 
 from agentic_research.api.inputs import decode, read_input
 from agentic_research.llm.model import Unreadable, _read
+from agentic_research.llm.secrets import redacted
 from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Proof
 from agentic_research.provers.hol4 import script
@@ -117,6 +118,7 @@ def no_hang():
         ),
         *((split_hol, unit) for unit in ["(*", "\n", "`", '"']),
         *((read_answer, unit) for unit in ['{"n":', "{ ", '{"n": 1}']),
+        *((redacted, unit) for unit in ["token=", "eyJ-", "://a"]),
         (read_notation, "("),
     ],
 )
