@@ -50,7 +50,7 @@ class Diagnostic(Frozen):
     """The line of source at which the message starts."""
 
     def __str__(self) -> str:
-        place = f"line {self.line}: {self.excerpt.strip()}\n" if self.excerpt else ""
+        place = f"line {self.line}: {self.excerpt.strip()[:300]}\n" if self.excerpt else ""
         return f"{place}{self.severity}: {self.message}"
 
 

@@ -15,6 +15,9 @@ _SYSTEM = (
     *("/etc/ld.so.cache", "/dev/urandom", "/sys/devices/system/cpu", "/proc/self"),
 )
 
+# A build runs the project's code, which has no use for our credentials.
+_ACCOUNTS = ("ANTHROPIC_", "OPENAI_", "AWS_", "GOOGLE_", "IQ_", "AGENTIC_RESEARCH_")
+
 
 @dataclass(frozen=True)
 class Finished:
@@ -36,6 +39,7 @@ async def run_tool(
     on_line: Callable[[str], None] = lambda _: None,
 ) -> Finished:
     """Run a trusted program. Cancelling the call, or this process's death, ends it and its children."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(_ACCOUNTS)}
     lifeline, held = os.pipe()
     try:
         tool = await asyncio.create_subprocess_exec(
@@ -46,7 +50,7 @@ async def run_tool(
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,
             cwd=folder,
-            env={**os.environ, **(variables or {})},
+            env={**inherited, **(variables or {})},
             start_new_session=True,
             limit=2**31,
         )

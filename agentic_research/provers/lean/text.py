@@ -147,7 +147,8 @@ class Text:
 
     def complaint(self, notes: list[dict[str, Any]]) -> str:
         """The errors among the messages, for a person to read; empty if there are none."""
-        return "\n\n".join(str(self.diagnostic(note)) for note in notes if note["severity"] == "error")
+        errors = (str(self.diagnostic(note)) for note in notes if note["severity"] == "error")
+        return "\n\n".join(dict.fromkeys(errors))
 
 
 def _size(text: str) -> int:

@@ -145,3 +145,6 @@ async def test_the_obligations_of_definitions_are_filled_too(lean):
 async def test_a_step_may_not_cite_the_theorem_that_it_is_in(lean):
     [step] = await lean.cursor("theorem wrong (n : Nat) : n < 0 := by\n  sorry").steps(2, 2, ["exact wrong n"], 30)
     assert not step.succeeded
+    leaning = "def k := 1\n@[simp] theorem wish : k = 2 := sorry\ntheorem t : k = 2 := by\n  sorry"
+    [step] = await lean.cursor(leaning).steps(4, 2, ["simp"], 30)
+    assert not step.succeeded and "wish" in step.messages[0]

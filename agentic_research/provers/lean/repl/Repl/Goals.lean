@@ -1,5 +1,6 @@
 import Lean.Meta.Tactic.ExposeNames
 import Lean.Server.InfoUtils
+import Lean.Util.CollectAxioms
 import Repl.Checking
 
 /-! Goals: shown at a position, or restated as source text that stands on its own. -/
@@ -89,6 +90,9 @@ private def runOn (context : ContextInfo) (goals : List MVarId) (tactic : Syntax
       if proof.hasSorry then throwError "this uses `sorry`"
       if proof.hasAnyFVar (locals.find? · |>.any (·.isAuxDecl)) || context.parentDecl?.any proof.getUsedConstants.contains then
         throwError "this uses the theorem that is being proved"
+      for name in proof.getUsedConstants do
+        if ← pure (context.env.getModuleIdxFor? name).isNone <&&> (·.contains ``sorryAx) <$> collectAxioms name then
+          throwError "this uses `{name}`, which rests on `sorry`"
     shown left
 
 /-- Try each of `tactics` on the goals at `position`. They are screened unless they are `ours`. -/
