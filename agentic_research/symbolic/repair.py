@@ -235,7 +235,7 @@ class _Search:
         ]
         for unit in (number(1), b, *monomials):
             ratios = {v for _, v in tabulate(self.formula, apply("div", apply("sub", a, b), unit))[:FEWEST]}
-            if len(ratios) == 1:
+            if len(ratios) == 1 and unit != a:
                 ratio = Fraction(ratios.pop()) + (unit == b)
                 term = product([constant(abs(ratio)), *unit.parts("mul")])
                 if unit == b:

@@ -18,7 +18,7 @@ def widened(
     Once one of them is, so are the others, apart from `counters` such as exponents.
     """
     natural = {name for name in letters if domains[name] == Domain.NATURAL}
-    groups = list(_givens(claim))
+    groups = [case for group in _givens(claim) for case in group.parts("or")]
     given = [node for group in groups for node in group.walk() if node.op in COMPARISONS]
     signed = {name for node in claim.walk() for name in _signed(node, node in given)}
     for _ in natural:
@@ -87,6 +87,8 @@ def _bound(node: Node) -> tuple[str, Fraction | int] | None:
 def _signed(node: Node, given: bool) -> set[str]:
     """The letters that this part would not be written about, if they could not be negative."""
     if node.op == "abs" and node.args[0].op == "variable":
+        return node.free()
+    if node.op == "not" and _bound(node.args[0]) == ("gt", 0):
         return node.free()
     if bound := _bound(node):
         op, value = bound

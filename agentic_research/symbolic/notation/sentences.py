@@ -230,6 +230,16 @@ def nest(sentence: list[Clause]) -> Node:
     arrows = [clause for clause in sentence if clause.marked("iff", "implies")]
     if arrows[1:] and any(clause.marked("iff") for clause in arrows):
         raise Misread("Use brackets to group `iff` with `implies` or another `iff`.", arrows[1].place)
+    for at, clause in enumerate(sentence[1:], 1):
+        # In "if P then A and if Q then B", and in "P implies A and Q implies B", `P` may not reach `B`.
+        second = clause.marked("and") and clause.marked("if")
+        middle = (
+            clause.marked("implies")
+            and sentence[at - 1].marked("then", "implies")
+            and sentence[at - 1].parts[1:]
+        )
+        if (second and any(c.marked("then", "implies") for c in sentence[1:at])) or (middle and at > 1):
+            raise Misread("Put brackets around each implication.", clause.place)
     return _nest(_givens_first(_with_some(sentence)), "")
 
 
@@ -261,7 +271,7 @@ def _givens_first(sentence: list[Clause]) -> list[Clause]:
                     "Put this `for all` before `there exists`, or in brackets after it.", clause.place
                 )
             if bare:
-                _check_range(before, [clause, *rest])
+                _check_range(before, [clause, *rest], concluded=at > 1 and before.marked("then", "implies"))
             _check_givens([clause, *rest])
             moved = [replace(c, links=("forall" if c.marked("forall") else "with",)) for c in (clause, *rest)]
             return [*moved, replace(sentence[0], links=("then", *sentence[0].links)), *sentence[1:at]]
@@ -279,11 +289,12 @@ def _check_givens(givens: list[Clause]) -> None:
         raise Misread("No number meets all of these conditions. For cases, write `or`.", givens[0].place)
 
 
-def _check_range(claim: Clause, ranges: list[Clause]) -> None:
+def _check_range(claim: Clause, ranges: list[Clause], *, concluded: bool) -> None:
     """After a bare comma, only a range for the claim's letters is surely no second claim."""
     letters = {name for part in claim.parts for name in part.free()}
     for clause in ranges:
-        if any(p.op == "eq" or not p.free() & letters for p in clause.parts) and not clause.marked(*GIVING):
+        unsure = concluded or any(p.op == "eq" or not p.free() & letters for p in clause.parts)
+        if unsure and not clause.marked(*GIVING):
             raise Misread(UNJOINED, clause.place)
 
 
@@ -319,9 +330,13 @@ def _nest(sentence: list[Clause], scope: str) -> Node:
             return apply(op, first.claim(), _nest(rest, scope))
     if scope:
         return apply("and", first.claim(), _nest(rest, scope))
-    ranging = first.simple and all(part.free() for part in first.parts)
+    ranging = (
+        first.simple and all(part.free() for part in first.parts) and not first.marked("then", "implies")
+    )
     ranging = ranging and (first.marked("comma") or not all(clause.simple for clause in rest))
-    premise = any(clause.marked("then") for clause in rest) and (first.simple or not first.marked("then"))
+    premise = any(clause.marked("then") for clause in rest) and (
+        first.simple or not (first.marked("then") or rest[0].marked("if"))
+    )
     if first.marked("with") or premise or ranging:
         return apply("implies", first.claim(), _nest(rest, scope))
     raise Misread(UNJOINED, rest[0].place)

@@ -159,7 +159,15 @@ def _check_rounding(tokens: list[Token], start: int, end: int) -> None:
         unclear = lone or (fractional and not (after == "POWER" and any(t.type == "OPEN" for t in inside)))
     else:
         unclear = tokens[start] == "{" and lone and after not in ("POWER", "UNDER")
-    if unclear and _kind(tokens, start - 1) not in ("POWER", "UNDER", "PAIR", "ROOT", "CLOSE"):
+    if unclear and _kind(tokens, start - 1) not in (
+        "POWER",
+        "UNDER",
+        "PAIR",
+        "ROOT",
+        "CLOSE",
+        "MOD",
+        "MODULO",
+    ):
         raise Misread(
             "Write `floor(…)` if these brackets round, and otherwise `(…)`.", tokens[start].start_pos
         )
@@ -280,7 +288,20 @@ def _commas(tokens: list[Token]) -> list[Token]:
             in_call.pop()
         if token.type == "COMMA" and before == after == "NUMBER":
             _check_comma(tokens, at, bracketed=len(in_call) > 1)
-        if token.type == "COMMA" and after in ("AND", "OR") and not in_call[-1]:
+        if (
+            token.type == "AND"
+            and settled
+            and (before, settled[-1].value) == ("LINK", "comma")
+            and after != "LINK"
+        ):
+            continue
+        # In "A for n > 0, and B" the comma stays, since B may be no part of the range.
+        ranging = [t.value for t in settled[1:] if t.type == "LINK"][-1:] == ["forall"] and not names
+        if (
+            token.type == "COMMA"
+            and after in ("AND", "OR")
+            and not (in_call[-1] or (ranging and after == "AND"))
+        ):
             continue
         if token.type in ("COMMA", "AND") and not in_call[-1]:
             named = after == "LETTER" and tokens[at + 1].value not in names
