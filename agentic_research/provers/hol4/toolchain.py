@@ -175,7 +175,7 @@ class Toolchain:
             "--qof",
             *targets,
             folder=folder,
-            variables={"TERM": "dumb"},
+            variables={"TERM": "dumb", **_stated_variables()},
             on_line=on_line,
         )
         cheated = re.search(r"CHEAT|Saved ORACLE", done.output + done.errors)

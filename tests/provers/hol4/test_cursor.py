@@ -96,3 +96,11 @@ async def test_an_edit_is_screened_where_it_is_new(hol):
     assert await cursor.screen(text.replace("cheat", "mine") + theorem("b", "T", "ACCEPT_TAC a")) is None
     assert await cursor.screen(text + 'val _ = print "x";\n')
     assert await cursor.screen(text.replace("cheat", '(print "x"; mine)'))
+    hiding = theorem("print", "T", "mine")
+    assert await cursor.screen(text + hiding) is None
+    assert await cursor.screen(text + hiding + theorem("later", "T", 'K mine (print "x")'))
+    others = "Datatype: t = A | B t\nEnd\nDefinition f_def:\n  f x = B x\nEnd\nInductive ok:\n  ok A\nEnd\n"
+    assert (
+        await hol.cursor("").screen(f"Theory t\nAncestors list\n{others}Theorem g = SYM (SPEC_ALL f_def)\n")
+        is None
+    )

@@ -39,8 +39,11 @@ fun declareTo depth trusted source =
 val declare = declareTo 0
 fun echo (_ : string) = declareTo 100 true
 
-(* Screen declarations without running them. *)
-fun screen source = let val (decs, screen, _) = read false source in app screen decs; Wire.nothing end
+(* Screen declarations, and compile them without running them. A function's name passes the screen while
+   a theorem hides it, so only the types show that it would not be called once that theorem is gone. *)
+fun screen source =
+  let val (decs, screen, toSML) = read false source
+  in app (fn dec => (screen dec; Scope.run 0 ("val _ = fn () => let " ^ toSML dec ^ " in () end;"))) decs; Wire.nothing end
 
 (* Stands for a proof that is checked apart, or not at all. Whatever uses the theorem inherits the tag. *)
 fun unchecked number : Abbrev.tactic =
