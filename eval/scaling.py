@@ -67,7 +67,9 @@ def memory(cluster: Loopback, folder: Path, count: int = 10_000) -> None:
         while process.poll() is None:
             done += rows.read().count(b"\n")
             if done >= min(mark, count * 0.99) and mark <= count:
-                print(f"{done:6} rows: {caller.memory_info().rss / 1e6:.1f} MB", flush=True)
+                size, busy = caller.memory_info().rss / 1e6, sum(caller.cpu_times()[:2])
+                age = time.time() - caller.create_time()
+                print(f"{done:6} rows: {size:.1f} MB, {busy:.1f} s of CPU in {age:.0f} s", flush=True)
                 mark += count // 10
             time.sleep(0.1)
     print(f"{count} problems in {seconds(process, count):.0f} s.")
