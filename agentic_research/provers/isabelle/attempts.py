@@ -93,7 +93,7 @@ async def sketch(session: Session, claim: Claim, proof: Proof) -> Sketch | None:
     try:
         if [each.keyword for each in isar.commands(body)] in ([], ["oops"], ["\\<proof>"]):
             body = "sorry"
-        screen.proof(body, proof.lemmas, gaps=True)
+        screen.proof(body, proof.lemmas, claims.meaning(claim).opening, gaps=True)
         before = claims.meaning(claim).opening + claims.lemmas(proof)
         if body != "sorry":
             body = await _cut(session, before, claims.statement(claim), body)

@@ -4,6 +4,7 @@ import hashlib
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from agentic_research.models.base import Frozen
 from agentic_research.models.errors import BadInput, NotSource, Unavailable
@@ -91,6 +92,7 @@ def screen_definitions(session: Session, text: str) -> None:
         new = [each for each in isar.commands(text) if each.end > known]
         screen.text(text[known:], screen.DECLARING | {"sorry", "end"})
         screen.each_of(new, screen.DECLARING | {"sorry", "end"})
+        screen.undeclared(text[known:], text, session.folder_of(text))
 
 
 async def elaborate(session: Session, source: str, *, trusted: bool) -> Claim:
@@ -194,6 +196,8 @@ def _parts(theorem: Declaration) -> dict[str, list[Token]]:
             parts[part].append(token)
         elif (part := _PARTS[token.text]) == "other" or (part == "fixes" and parts[part]):
             parts["other"].append(token)
+        elif parts[part]:
+            parts[part].append(replace(token, text="and"))
     return parts
 
 

@@ -101,6 +101,7 @@ class IsabelleCursor:
             text = tactic if first in isar.STEPS | isar.PLACEHOLDERS else f"apply ({tactic})"
             try:
                 screen.text(text, isar.STEPS)
+                screen.undeclared(text, before, self._folder)
                 stepped = await self._in_repl(before, tactic, text, seconds)
                 steps.append(stepped or await self._step(before, tactic, text, seconds))
             except (screen.Refused, TimedOut) as error:
@@ -214,6 +215,7 @@ class IsabelleCursor:
                 known[each.source.strip()] -= 1
                 if known[each.source.strip()] < 0:
                     screen.each_of([each], _EDITING)
+                    screen.undeclared(each.source, self.text, self._folder)
         except screen.Refused as error:
             return Rejection(reason=str(error))
         return None
@@ -222,7 +224,7 @@ class IsabelleCursor:
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         theorem, text = self._find(name), self.text
         try:
-            screen.proof(proof.body, proof.lemmas)
+            screen.proof(proof.body, proof.lemmas, text, self._folder)
         except screen.Refused as error:
             return Rejection(reason=str(error))
         proved = claims.proved(text[theorem.head.start : theorem.head.end], proof.body).rstrip()

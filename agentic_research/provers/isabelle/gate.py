@@ -17,8 +17,11 @@ def oracles(fact: str) -> str:
 
 def unsound(found: Report, start: int, theorems: int = 1) -> str | None:
     """Say why the theorems whose oracles were asked for after `start` are not established."""
-    if any(each.keyword.endswith("axiomatization") for each in found.commands):
-        return "The theory has an axiomatization, and Isabelle does not say what rests on it."
+    imported = [
+        each for text in isar.imported_files(found.text, found.folder) for each in isar.commands(text)
+    ]
+    if any(each.keyword.endswith("axiomatization") for each in (*found.commands, *imported)):
+        return "The theory or a file that it imports has an axiomatization, and anything may rest on that."
     answers = [squeezed(each) for each in found.outputs("thm_oracles", start)]
     if len(answers) != theorems or not all(each.startswith("oracles:") for each in answers):
         return "Isabelle did not list the theorem's oracles: it, or one that it uses, is not proved."
@@ -46,7 +49,7 @@ def flaw(found: Report, offered: Sequence[tuple[int, int]]) -> str | None:
 
 def theorem(claim: Claim, proof: Proof) -> str:
     """A screened proof under the statement that we wrote."""
-    screen.proof(proof.body, proof.lemmas)
+    screen.proof(proof.body, proof.lemmas, claims.meaning(claim).opening)
     return claims.lemmas(proof) + claims.proved(claims.statement(claim), proof.body)
 
 
@@ -77,7 +80,7 @@ async def certify(session: Session, claim: Claim, proof: Proof) -> Certificate |
     return Certificate(
         verdict="disproved" if claim.negated else "proved",
         theorem=name,
-        source=isar.closed(frozen.opening + offered),
+        source=isar.encoded(isar.closed(frozen.opening + offered)),  # `isabelle build` reads only symbols.
         suffix=".thy",
         file_name=header.tokens[1].content.replace("/", "_") + ".thy",
         proof=proof,
@@ -93,7 +96,7 @@ async def verify(session: Session, challenge: str, solution: str) -> Verificatio
     try:
         text, stretches, done = "", [], 0
         for each, proof in zip(asked, _answers(challenge, solution), strict=True):
-            screen.proof(proof.body, proof.lemmas)
+            screen.proof(proof.body, proof.lemmas, challenge, session.folder_of(challenge))
             text += challenge[done : each.head.start]
             offered = claims.lemmas(proof) + claims.proved(each.statement(challenge), proof.body)
             stretches.append((len(text), len(text + offered)))

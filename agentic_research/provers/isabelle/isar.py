@@ -234,7 +234,31 @@ def imports(text: str) -> list[str]:
     return [token.content for token in _imported(text)]
 
 
-def headed(text: str, folder: Path, name: str | None = None, gap: str = "\n\n") -> str:
+def imported_files(text: str, folder: Path) -> list[str]:
+    """The texts of the theories that a text imports by their paths, directly or not."""
+    found: dict[Path, str] = {}
+    waiting = [(text, folder)]
+    while waiting:
+        text, folder = waiting.pop()
+        for path in ((folder / f"{name}.thy").resolve() for name in imports(text)):
+            if path.is_file() and path not in found:
+                found[path] = path.read_text(encoding="utf-8", errors="replace")
+                waiting.append((found[path], path.parent))
+    return list(found.values())
+
+
+def declared_commands(text: str) -> set[str]:
+    """The keywords in a header that are given a kind, which makes them commands."""
+    names: set[str] = set()
+    group: list[str] = []
+    for token in found.tokens if (found := header(text)) else ():
+        if token.text == "::":
+            names.update(group)
+        group = [*group, token.content] if token.kind == "string" else []
+    return names
+
+
+def headed(text: str, folder: Path, name: str = "", gap: str = "\n\n") -> str:
     """The text as a theory that loads from anywhere, its imports from `folder` being given in full."""
     if not (found := header(text)):
         return f"theory {name or 'Claim'} imports Complex_Main begin{gap}{text}"

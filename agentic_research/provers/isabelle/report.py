@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from agentic_research.models.proof import Diagnostic
 from agentic_research.provers.isabelle import isar
@@ -30,6 +31,8 @@ class Said:
 @dataclass(frozen=True)
 class Report:
     text: str
+    folder: Path
+    """Where its imports are looked for."""
     commands: tuple[Said, ...]
     errors: tuple[Said, ...]
     flawless: bool

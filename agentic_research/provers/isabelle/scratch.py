@@ -51,12 +51,13 @@ class Scratch:
             while not await self._commands(self._sent.count("\n") + 1):
                 await asyncio.sleep(_POLL_SECONDS)
             found = await self._settled(consolidate)
-            if not (commands := await self._commands(1)):
+            if not (commands := await self._commands(1)) or await self._lines() != self._buffer:
                 raise Failure(f"{self.path.name} was changed while it was being checked.")
             summary = found["file_summary"]
             counts = (summary[name] for name in ("commands_unprocessed", "commands_failed", "errors"))
             flawless = summary["fully_processed"] is True and not (any(counts) or summary["any_canceled"])
-            report = Report(text, tuple(map(self._command, commands)), self._messages(found), flawless)
+            said = tuple(map(self._command, commands))
+            report = Report(text, folder, said, self._messages(found), flawless)
         except (LookupError, TypeError) as error:
             raise Failure(f"I/Q's answer lacks what it should hold ({error}).") from None
         self.text = text
@@ -80,23 +81,14 @@ class Scratch:
         theory = isar.headed(text, folder, self.path.stem, gap=" ")
         mark = f"(* {secrets.token_hex(8)} *)"
         wanted = f"{isar.closed(theory)}{mark}"
-        held = await self._read()
-        same = shared_lines(self._sent, wanted) if held == self._buffer else 0
-        self._buffer = ""
-        for _ in range(2):
-            with suppress(Lost):
-                await self.client.call(
-                    "write_file",
-                    path=str(self.path),
-                    command="line",
-                    start_line=same + 1,
-                    end_line=-1,
-                    new_str=wanted.split("\n", same)[-1],
-                    wait_until_processed=False,
-                )
-            # An edit whose answer was lost is sent again only if the buffer shows that it was not made.
-            if mark in (held := await self._read()):
-                break
+        try:
+            held = await self._replace(wanted, mark)
+        except Failure:
+            # Opening takes the user's view and keyboard, so it is done only for a theory that is not open.
+            # With `content`, it would change the file on disk and leave an open buffer as it was.
+            while not (await self._ask("open_file", create_if_missing=True, view=True))["tracked"]:
+                await asyncio.sleep(_POLL_SECONDS)
+            held = await self._replace(wanted, mark)
         if _shape(held) != _shape(wanted):
             raise Failure(f"The editor does not hold the text that was written to {self.path.name}.")
         self._sent, self._buffer, self._mark, self._shift = wanted, held, mark, len(theory) - len(text)
@@ -117,14 +109,19 @@ class Scratch:
             raise Failure(f"I/Q took {self.path} for {found['path']}.")
         return found
 
-    async def _read(self) -> str:
-        if self._buffer:
-            with suppress(Failure):  # The user may have closed it.
-                return await self._lines()
-        # With `content`, this would change the file on disk and leave an open buffer as it was.
-        while not (await self._ask("open_file", create_if_missing=True, view=True))["tracked"]:
-            await asyncio.sleep(_POLL_SECONDS)
-        return await self._lines()
+    async def _replace(self, wanted: str, mark: str) -> str:
+        """An edit whose answer was lost is sent again only if the buffer shows that it was not made."""
+        held = await self._lines()
+        same = shared_lines(self._sent, wanted) if held == self._buffer else 0
+        edit = {"start_line": same + 1, "end_line": -1, "new_str": wanted.split("\n", same)[-1]}
+        for _ in range(2):
+            if mark not in held:
+                with suppress(Lost):
+                    await self.client.call(
+                        "write_file", path=str(self.path), command="line", wait_until_processed=False, **edit
+                    )
+                held = await self._lines()
+        return held
 
     async def _lines(self) -> str:
         return re.sub(r"(?m)^  \d+:", "", (await self._ask("read_file", mode="Line"))["content"])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from agentic_research.models.errors import BadInput
 from agentic_research.provers.isabelle import isar
@@ -64,14 +65,22 @@ def text(source: str, allowed: frozenset[str]) -> None:
     each_of(isar.commands(source), allowed)
 
 
-def proof(body: str, lemmas: str, *, gaps: bool = False) -> None:
+def proof(body: str, lemmas: str, context: str = "", folder: Path = Path(), *, gaps: bool = False) -> None:
     """A body is proof commands, from its first word, so it cannot add to the statement or go past it."""
     text(body, STEPS | {"sorry"} if gaps else STEPS)
     text(lemmas, STEPS | THEOREMS)
+    undeclared(f"{lemmas}\n{body}", context, folder)
     if 0 in isar.depths(isar.commands(body))[:-1]:
         raise Refused("The text goes on after the end of the proof.")
     if any(not each.is_theorem or isar.open_goals(each.proof) for each in isar.declarations(lemmas)):
         raise Refused("Only lemmas, each with its whole proof, may come before the theorem.")
+
+
+def undeclared(source: str, context: str, folder: Path) -> None:
+    """A command that the user's own theories declare looks like a name, and may run anything."""
+    for theory in (context, *isar.imported_files(context, folder)):
+        for word in isar.declared_commands(theory) & {token.text for token in isar.tokens(source)}:
+            raise Refused(f"`{word}` is not a command that is allowed here.")
 
 
 def _header(command: Command) -> None:

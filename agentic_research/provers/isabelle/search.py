@@ -17,11 +17,13 @@ _SUGGESTION = re.compile(r"Try this:\s+(.+?)\s+\([>\d. ]+m?s\)")
 _NOT_INDUCTIVE = re.compile(r"int|rat|real|complex|bool|'\w+|.*\\<Rightarrow>.*|.* set")
 
 
-async def _first(session: Session, claim: Claim, bodies: Iterable[str], end: float) -> Proof | None:
+async def _first(
+    session: Session, claim: Claim, bodies: Iterable[str], end: float, each: float = _METHOD_SECONDS
+) -> Proof | None:
     for body in bodies:
         if (left := end - time.monotonic()) <= 0:
             break
-        [tried] = await attempts.attempt(session, claim, [Proof(body=body)], min(left, _METHOD_SECONDS))
+        [tried] = await attempts.attempt(session, claim, [Proof(body=body)], min(left, each))
         if tried.complete:
             return tried.proof
     return None
@@ -70,11 +72,16 @@ async def automate(session: Session, claim: Claim, seconds: float) -> Automation
     return Automation(proof=proof, notes=() if proof else ("The standard methods and Sledgehammer failed.",))
 
 
+def _schematic(variable: str) -> str:
+    """Isabelle would read the digits that end `x1` as an index, and find no such variable."""
+    return f"?{variable}.0" if re.search(r"(?<![⇩>0-9])[0-9]+$", variable) else variable
+
+
 async def _disproof(
     session: Session, claim: Claim, witness: Mapping[str, str], seconds: float
 ) -> Proof | None:
     """Evaluation by compiled code is an oracle, so the simplifier does it again."""
-    values = " and ".join(f"{x} = {screen.term(value)}" for x, value in witness.items())
+    values = " and ".join(f"{_schematic(x)} = {screen.term(value)}" for x, value in witness.items())
     instance = f"holds[rule_format, where {values}]" if values else "holds"
     rules = " ".join([*_unfolding(claim), "eval_nat_numeral"])
     bodies = [
@@ -83,7 +90,8 @@ async def _disproof(
         f"using {instance} by (auto simp: {rules})",
         f"using {instance} by presburger",
     ]
-    return await _first(session, claim.negation(), bodies, time.monotonic() + seconds)
+    each = max(_METHOD_SECONDS, seconds / 2)  # `code_simp` prepares its equations anew each time.
+    return await _first(session, claim.negation(), bodies, time.monotonic() + seconds, each)
 
 
 async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
@@ -92,7 +100,8 @@ async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
     frozen, limit, tested = claims.meaning(claim), f"timeout = {max(1, min(10, int(seconds / 3)))}", []
     end = time.monotonic() + seconds
     # As commands, because `explore` drops what they print. Types are those at which a claim is denied.
-    tools = {"Quickcheck": f"{limit}, finite_types = false, default_type = int", "Nitpick": limit}
+    size = ", size = 100" if list(frozen.variables.values()) in (["nat"], ["int"]) else ""
+    tools = {"Quickcheck": f"{limit}, finite_types = false, default_type = int{size}", "Nitpick": limit}
     for tool, options in tools.items():
         try:
             text = f"{frozen.statement}\n  {tool.lower()} [{options}]\n  oops\n"
@@ -107,7 +116,8 @@ async def refute(session: Session, claim: Claim, seconds: float) -> Refutation:
             with suppress(BadInput):
                 proof = await _disproof(session, claim, witness, max(end - time.monotonic(), _METHOD_SECONDS))
             return Refutation(witness=witness, proof=proof, tested=f"by {tool}")
-        searched = f"{tool} found no counterexample" in said
+        # Quickcheck also says that it found none when it runs out of time.
+        searched = f"{tool} found no counterexample" in said and "ran out of time" not in said
         tested.append(f"{tool}'s small cases" if searched else f"{tool} could not decide")
     return Refutation(tested="; ".join(tested))
 

@@ -62,7 +62,9 @@ class Session:
     async def check(self, opening: str, rest: str, seconds: float, *, consolidate: bool = False) -> Report:
         """Check `opening + rest`, giving `rest` so many seconds."""
         async with self.lend(opening, seconds) as scratch:
-            return await scratch.check(opening + rest, self.folder_of(opening), consolidate=consolidate)
+            return await scratch.check(
+                opening + rest, self.folder_of(opening + rest), consolidate=consolidate
+            )
 
     @asynccontextmanager
     async def lend(self, opening: str, seconds: float) -> AsyncIterator[Scratch]:

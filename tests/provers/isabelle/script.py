@@ -159,7 +159,9 @@ class Run:
             return False
         if "assumes holds" in self.stated:
             values = self.witness(self.stated)
-            return values is not None and all(f'{x} = "{v}"' in self.proof for x, v in values.items())
+            return values is not None and all(
+                f'{f"?{x}.0" if x[-1].isdigit() else x} = "{v}"' in self.proof for x, v in values.items()
+            )
         if "bad" in cited or "rule not_" in source or source == "by eval":
             return True
         if goal == "False":

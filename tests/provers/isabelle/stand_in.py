@@ -49,6 +49,8 @@ class Buffer:
 
     def __init__(self, text):
         self.text, self.run, self.parsed, self.lag, self.waits = text, None, "", 0, 0
+        self.shown = True
+        """A buffer that the user closes stays tracked: it can be read, but not written."""
 
 
 class StandIn:
@@ -163,7 +165,7 @@ class StandIn:
         elif overwrite_if_exists:
             file.write_text(content)  # An open buffer is not reloaded.
         tracked = path in self.buffers or not self.lag
-        self.buffers.setdefault(path, Buffer(decoded(file.read_text())))
+        self.buffers.setdefault(path, Buffer(decoded(file.read_text()))).shown = view
         return {"path": path, "created": created, "opened": True, "in_view": view, "tracked": tracked}
 
     def read_file(self, path, mode):
@@ -174,6 +176,8 @@ class StandIn:
     def write_file(self, path, command, new_str, start_line, end_line, wait_until_processed=True):
         assert (command, end_line) == ("line", -1)
         buffer = self.buffers[self._path(path)]
+        if not buffer.shown:
+            raise Refusal(f"{path} is not opened in jEdit")
         kept = "".join(f"{line}\n" for line in buffer.text.split("\n")[:-1][: start_line - 1])
         buffer.text, buffer.lag = kept + decoded(new_str) + "\n" * buffer.text.endswith("\n"), self.lag
         Path(path).write_text(buffer.text)

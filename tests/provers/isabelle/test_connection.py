@@ -69,8 +69,24 @@ async def test_a_scratch_buffer_that_was_edited_or_closed_is_written_afresh(serv
     buffer.text = buffer.text.replace("+ 2", "+ 3")
     assert isinstance(await isabelle.certify(claim, Proof(body=PROOF)), Certificate)
     assert "+ 3" not in buffer.text
+    assert len(server.made("open_file")) == 1
+    buffer.shown = False
+    assert isinstance(await isabelle.certify(claim, Proof(body=PROOF)), Certificate)
     server.buffers.clear()
     assert isinstance(await isabelle.certify(claim, Proof(body=PROOF)), Certificate)
+
+
+async def test_typing_in_a_scratch_buffer_while_it_is_checked_certifies_nothing(server, isabelle):
+    claim = await isabelle.elaborate(TRUE, trusted=True)
+    [buffer] = server.buffers.values()
+
+    def typing(tool, said):
+        if tool == "get_command_info":
+            buffer.text = buffer.text.replace("double n = 2 * n", "n = n")
+        return said
+
+    server.tamper = typing
+    assert "was changed" in (await isabelle.certify(claim, Proof(body="by simp"))).reason
 
 
 async def test_a_runaway_method_is_taken_out_of_the_editor(server, isabelle, impatient):

@@ -74,6 +74,8 @@ async def test_imports_are_found_beside_the_file_which_is_never_opened(server, i
     (folder := tmp_path / "theories").mkdir()
     (folder / "Beside.thy").touch()
     cursor = isabelle.cursor(OPEN.replace("Main", "Main Beside"), folder / "Mine.thy")
+    assert not any(each.errors for each in await cursor.outline())
+    assert f"{folder.resolve()}/Beside" in server.made("write_file")[0]["new_str"]
     claim, _ = await cursor.theorem("claim")
     assert cursor.imports() == ["Main", "Beside"]
     assert f'"{folder.resolve()}/Beside"' in (await isabelle.certify(claim, Proof(body=PROOF))).source

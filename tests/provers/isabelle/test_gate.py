@@ -60,6 +60,28 @@ async def test_a_command_that_an_import_declares_is_no_part_of_a_proof(server, i
     assert "conjure" in (await answer(isabelle, TRUE, f"using refl conjure {PROOF}")).reason
 
 
+async def test_the_commands_and_axioms_of_imported_files_are_known(server, isabelle, tmp_path):
+    (tmp_path / "Near.thy").write_text('theory Near imports "far/Far" begin end')
+    (far := tmp_path / "far" / "Far.thy").parent.mkdir()
+    far.write_text('theory Far imports Main keywords "conjure" "summon" :: diag and "refl" begin end')
+    claim = await isabelle.elaborate(f"theory Mine imports Near begin\n{TRUE}", trusted=True)
+    assert "`conjure`" in (await isabelle.certify(claim, Proof(body=f"using refl conjure {PROOF}"))).reason
+    [step] = await isabelle.cursor(claim.source).steps(6, 99, ["using refl conjure"], 5)
+    assert not step.succeeded and not any("conjure" in each["new_str"] for each in server.made("write_file"))
+    assert isinstance(await isabelle.certify(claim, Proof(body=f"using refl {PROOF}")), Certificate)
+    far.write_text("theory Far imports Main begin axiomatization where bad: False end")
+    assert "axiomatization" in (await isabelle.certify(claim, Proof(body=PROOF))).reason
+
+
+async def test_a_certificate_spells_its_symbols_out(isabelle):
+    assert (await answer(isabelle, 'lemma "∀n. n ≤ n"', "by simp")).source.isascii()
+
+
+async def test_a_label_takes_no_premise_away(isabelle):
+    source = 'lemma both: assumes "n > 1" assumes 2: "m > 1" and *: "n > m" shows "n > 2"'
+    assert (await isabelle.elaborate(source, trusted=True)).proposition.count("Longrightarrow") == 3
+
+
 @pytest.mark.parametrize("lag", [1, 3])
 async def test_an_unparsed_or_earlier_version_is_not_taken_for_clean(server, isabelle, lag):
     server.lag = lag

@@ -29,6 +29,13 @@ async def test_only_a_genuine_counterexample_is_a_witness(server, isabelle):
     assert (await isabelle.refute(false, 30)).witness is None
 
 
+async def test_a_variable_that_ends_in_a_digit_is_instantiated(server, isabelle):
+    server.script.false["x1 < 6"] = {"x1": "6"}
+    claim = await isabelle.elaborate('lemma small: fixes x1 :: "nat" shows "x1 < 6"', trusted=True)
+    found = await isabelle.refute(claim, 30)
+    assert isinstance(await isabelle.certify(claim.negation(), found.proof), Certificate)
+
+
 @pytest.mark.parametrize("witness", [{"n": "1"}, {"n": '3" ML "()'}, {'n = "3"] sorry ML [m': "3"}])
 async def test_a_proposed_witness_is_not_taken_on_trust(server, isabelle, witness):
     assert (
