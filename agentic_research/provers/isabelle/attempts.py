@@ -64,7 +64,7 @@ async def explore(
     opening = claims.meaning(claim).opening
     async with session.lend(opening, seconds) as scratch:
         if scratch.text != (text := f"{opening}{preface}{claims.statement(claim)}\n  oops\n"):
-            await scratch.check(text, session.folder)
+            await scratch.check(text, session.folder, len(text))
         try:
             return await scratch.explore(query, arguments, len(opening + preface))
         except Failure as failure:

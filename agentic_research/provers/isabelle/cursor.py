@@ -72,7 +72,7 @@ class IsabelleCursor:
     async def diagnostics(self) -> list[Diagnostic]:
         text = self._own()
         async with self._session.lend("", LONG_SECONDS) as scratch:
-            found = await scratch.check(text, self._folder)
+            found = await scratch.check(text, self._folder, 0)
             warnings = await scratch.warnings()
         notes = [*found.failures(), *(isar.note(text, w.start, w.end, w.output, "warning") for w in warnings)]
         told = {each.message for each in notes}
@@ -125,7 +125,7 @@ class IsabelleCursor:
         name = f"step_{secrets.token_hex(6)}"  # All clients share the names.
         async with self._session.lend(before, seconds + 5) as scratch:
             call = scratch.client.call
-            await scratch.check(before, self._folder)
+            await scratch.check(before, self._folder, len(before))
             try:
                 at = scratch.offset(len(before) - 1)
                 await call("repl_init_from_source", repl=name, file=str(scratch.path), offset=at)

@@ -17,10 +17,8 @@ def oracles(fact: str) -> str:
 
 def unsound(found: Report, start: int, theorems: int = 1) -> str | None:
     """Say why the theorems whose oracles were asked for after `start` are not established."""
-    imported = [
-        each for text in isar.imported_files(found.text, found.folder) for each in isar.commands(text)
-    ]
-    if any(each.keyword.endswith("axiomatization") for each in (*found.commands, *imported)):
+    texts = [each for each in (found.text, *isar.imported_files(found.text, found.folder)) if "axiom" in each]
+    if any(each.keyword.endswith("axiomatization") for text in texts for each in isar.commands(text)):
         return "The theory or a file that it imports has an axiomatization, and anything may rest on that."
     answers = [squeezed(each) for each in found.outputs("thm_oracles", start)]
     if len(answers) != theorems or not all(each.startswith("oracles:") for each in answers):

@@ -219,8 +219,10 @@ def declarations(text: str) -> tuple[Declaration, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=256)
 def header(text: str) -> Command | None:
-    return next((each for each in commands(text) if each.keyword == "theory" and each.tokens[1:]), None)
+    start = text[: next((token.end for token in tokens(text) if token.text == "begin"), None)]
+    return next((each for each in commands(start) if each.keyword == "theory" and each.tokens[1:]), None)
 
 
 def _imported(text: str) -> Iterator[Token]:

@@ -32,7 +32,7 @@ async def look_up(session: Session, query: str, context: str, limit: int) -> lis
         if not any(known.startswith(opening.rstrip()) for known in session.trusted):
             screen.text(opening, screen.DECLARING)
         async with session.lend("", 3 * _SECONDS) as scratch:
-            await scratch.check(opening, session.folder_of(context))
+            await scratch.check(opening, session.folder_of(context), len(opening))
             for each in _queries(query):
                 said = await scratch.explore("find_theorems", each, len(opening) - 2, max_results=limit)
                 found |= _ENTRY.findall(said.partition("theorem(s)")[2])

@@ -43,15 +43,19 @@ class Scratch:
         self._ours: list[int] = []
         self._theirs: list[int] = []
 
-    async def check(self, text: str, folder: Path, *, consolidate: bool = False) -> Report:
-        """Check a text as a whole theory, from the first line that differs from the last one's."""
+    async def check(self, text: str, folder: Path, since: int, *, consolidate: bool = False) -> Report:
+        """Check a text as a whole theory, from the first line that differs from the last one's.
+
+        Commands are reported from the offset `since` on, as I/Q goes through the whole text for each.
+        """
         self.text = ""
         try:
             await self.write(text, folder)
             while not await self._commands(self._sent.count("\n") + 1):
                 await asyncio.sleep(_POLL_SECONDS)
             found = await self._settled(consolidate)
-            if not (commands := await self._commands(1)) or await self._lines() != self._buffer:
+            commands = await self._commands(isar.line_of(text.rstrip(), since))
+            if not commands or await self._lines() != self._buffer:
                 raise Failure(f"{self.path.name} was changed while it was being checked.")
             summary = found["file_summary"]
             counts = (summary[name] for name in ("commands_unprocessed", "commands_failed", "errors"))

@@ -78,9 +78,9 @@ def proof(body: str, lemmas: str, context: str = "", folder: Path = Path(), *, g
 
 def undeclared(source: str, context: str, folder: Path) -> None:
     """A command that the user's own theories declare looks like a name, and may run anything."""
-    for theory in (context, *isar.imported_files(context, folder)):
-        for word in isar.declared_commands(theory) & {token.text for token in isar.tokens(source)}:
-            raise Refused(f"`{word}` is not a command that is allowed here.")
+    declared = set().union(*map(isar.declared_commands, (context, *isar.imported_files(context, folder))))
+    if word := next((token.text for token in isar.tokens(source) if token.text in declared), None):
+        raise Refused(f"`{word}` is not a command that is allowed here.")
 
 
 def _header(command: Command) -> None:

@@ -62,9 +62,8 @@ class Session:
     async def check(self, opening: str, rest: str, seconds: float, *, consolidate: bool = False) -> Report:
         """Check `opening + rest`, giving `rest` so many seconds."""
         async with self.lend(opening, seconds) as scratch:
-            return await scratch.check(
-                opening + rest, self.folder_of(opening + rest), consolidate=consolidate
-            )
+            text = opening + rest
+            return await scratch.check(text, self.folder_of(text), len(opening), consolidate=consolidate)
 
     @asynccontextmanager
     async def lend(self, opening: str, seconds: float) -> AsyncIterator[Scratch]:
@@ -79,7 +78,7 @@ class Session:
         try:
             async with asyncio.timeout(LONG_SECONDS) as limit:
                 if not scratch.text.startswith(opening):
-                    await scratch.check(opening, self.folder_of(opening))
+                    await scratch.check(opening, self.folder_of(opening), len(opening))
                 kept = opening
                 limit.reschedule(asyncio.get_running_loop().time() + seconds + EDITOR_SECONDS)
                 yield scratch

@@ -61,6 +61,7 @@ async def test_only_what_changed_is_written_again(server, isabelle):
     claim = await isabelle.elaborate(TRUE, trusted=True)
     await isabelle.attempt(claim, [Proof(body=PROOF)], 5)
     assert server.made("write_file")[-1]["new_str"].startswith(f"  {PROOF}")
+    assert min(each["start_line"] for each in server.made("get_command_info")) > claim.context.count("\n")
 
 
 async def test_a_scratch_buffer_that_was_edited_or_closed_is_written_afresh(server, isabelle):

@@ -106,3 +106,7 @@ async def test_types_statements_and_the_users_own_commands(isabelle):
     assert await isabelle.run("thm helper") == "?n = ?n"
     await isabelle.restart()
     assert (await isabelle.run("thm helper")).startswith("error: Undefined")
+
+
+async def test_blank_lines_before_a_theorem_do_not_matter(isabelle):
+    assert (await isabelle.cursor(FILE.replace("lemma good", "\n" * 9 + "lemma good")).check("good")).passed
