@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from agentic_research.models.answers import ToolCall
@@ -26,13 +25,12 @@ def catalogue() -> list[str]:
     return lines
 
 
-@dataclass
 class _Context:
     """A workspace whose only file is a claim's context."""
 
-    backend: ProverBackend
-    claim: Claim
-    progress: Callable[[str], None] = field(default=lambda _: None)
+    def __init__(self, backend: ProverBackend, claim: Claim) -> None:
+        self.backend, self.claim = backend, claim
+        self.progress: Callable[[str], None] = lambda _: None
 
     def locate(self, path: str) -> Path:
         raise BadInput("There are no files here.")
