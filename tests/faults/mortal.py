@@ -1,0 +1,53 @@
+"""One life of a run, in a forked process that kills itself at a chosen moment."""
+
+import os
+import signal
+import tempfile
+import threading
+
+from agentic_research import api
+from agentic_research.api.host import close_provers
+from agentic_research.orchestrator import steps
+from agentic_research.stages.search import search
+from agentic_research.storage.journal import Journal
+from agentic_research.storage.runs import default_store, sessions
+from tests.story import IDEA
+
+NEW_WORK = ("REPLACE INTO steps", "INSERT INTO calls", "UPDATE calls")
+
+
+def unhurried_search(bench, claim, _, **options):
+    """Ample time for the claim that it refutes, and none for the rest, so that load decides no verdict."""
+    return search(bench, claim, 60 if claim.name == "halves" else 0, **options)
+
+
+def live(folder, environment, budget, edges, delay):
+    """Start or resume the folder's run. Die `delay` seconds after passing so many starts and ends of writes.
+
+    Counting writes makes a seed mean the same on a slow machine, and lets each life get somewhere.
+    """
+    os.chdir(folder)
+    os.environ.update(environment)
+    tempfile.tempdir = str(folder)
+    steps.search = unhurried_search
+    execute, left = Journal._run, iter(range(edges, -(10**9), -1))
+
+    def die():
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    def edge(statement):
+        if statement.startswith(NEW_WORK) and next(left) == 0:
+            threading.Timer(delay, die).start() if delay else die()
+
+    def watched(journal, statement, *values):
+        edge(statement)
+        rows = execute(journal, statement, *values)
+        edge(statement)
+        return rows
+
+    Journal._run = watched
+    if stored := sessions(default_store()):
+        api.resume(stored[0].session_id, budget=budget)
+    else:
+        api.research(IDEA, model="claude-opus-4-6", budget=budget)
+    close_provers()
