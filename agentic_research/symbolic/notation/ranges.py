@@ -97,7 +97,7 @@ def _signed(node: Node, given: bool) -> set[str]:
         return node.free()
     if given and len(node.free()) == 1:
         form = linear(apply("sub", *node.args))
-        constant, slope = form.pop(None, 0), form.pop(variable(*node.free()), 0)
+        constant, slope = form.pop(None, 0), form.pop(variable(min(node.free())), 0)
         if (not form and constant * slope > 0) or any(side.op == "abs" for side in node.args):
             return node.free()
     return set()
