@@ -116,7 +116,7 @@ def no_hang():
             (split_lean, unit)
             for unit in ["open a in\n", "open a in ", "lemma a : True := by grind\n", "grind "]
         ),
-        *((split_hol, unit) for unit in ["(*", "\n", "`", '"']),
+        *((split_hol, unit) for unit in ["(*", "\n", "`", '"', '"\\', "‘", "“"]),
         *((read_answer, unit) for unit in ['{"n":', "{ ", '{"n": 1}']),
         *((redacted, unit) for unit in ["token=", "eyJ-", "://a"]),
         (read_notation, "("),

@@ -62,7 +62,7 @@ def test_a_disk_that_fills_in_mid_run_halts_it_resumably(server, paid):
 
 async def test_an_answer_that_meets_a_full_disk_is_stored_in_the_spare_room(server, open_model, monkeypatch):
     model = open_model()
-    journal, unlink = model._journal, Path.unlink
+    journal, unlink = model._meter._journal, Path.unlink
 
     def freeing(path, **options):
         journal._db.execute(f"PRAGMA max_page_count = {path.stat().st_size // 4096}")
@@ -78,7 +78,7 @@ async def test_an_answer_that_meets_a_full_disk_is_stored_in_the_spare_room(serv
 
 async def test_a_call_that_cannot_be_reserved_is_not_sent(server, open_model):
     model = open_model()
-    model._journal._db.execute("PRAGMA max_page_count = 1")
+    model._meter._journal._db.execute("PRAGMA max_page_count = 1")
     with pytest.raises(Halted, match="disk is full"):
         await ask(model, key="k" * 9000)
     assert server.requests == [] and model.spend.left_usd == 10
