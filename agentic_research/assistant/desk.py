@@ -26,6 +26,8 @@ class Desk:
     cap: Cap
     """The one budget of all the runs made from here."""
     progress: Callable[[str], None] = lambda _: None
+    started: Callable[[str], None] = lambda _: None
+    """Hears of each run, by its id, before it can spend."""
     _cursors: dict[Path, Cursor] = field(default_factory=dict)
 
     @classmethod

@@ -57,6 +57,7 @@ class _Run(_OnAProver):
         )
         prover = await desk.prover(path)
         with Run.create(default_store(), request) as run:
+            desk.started(run.session_id)
             return await work.perform(run, prover, options, None, desk.cap)
 
 

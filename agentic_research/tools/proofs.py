@@ -67,6 +67,7 @@ class StateAt(Tool):
         return State(goals=tuple(goals), tried=tuple(tried))
 
     async def _unproved(self, cursor: Cursor, step: Step) -> tuple[str, ...]:
+        """Not every prover refuses a step that cites a cheated theorem."""
         if not step.succeeded:
             return ()
         said = "\n".join([step.tactic, *step.messages])  # A search says what it found.

@@ -19,7 +19,9 @@ Effect = Literal["reads", "edits", "runs", "pays"]
 class Workspace(Protocol):
     """What tools work on. Their arguments come from a model, so every path is checked here."""
 
-    progress: Callable[[str], None]
+    @property
+    def progress(self) -> Callable[[str], None]:
+        """Hears what a long call is doing."""
 
     def locate(self, path: str) -> Path:
         """Resolve a path, or raise `BadInput` if it is out of bounds."""

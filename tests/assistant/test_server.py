@@ -13,7 +13,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from tests.scripted import Scripted
+from agentic_research.storage.runs import default_store, sessions
+from tests.scripted import Hang, Scripted
 
 pytestmark = pytest.mark.anyio
 
@@ -170,6 +171,20 @@ async def test_paid_calls_share_one_cap(stock_lean):
             results = [result.structured_content for result in await asyncio.gather(*calls)]
     assert 0 < sum(result["cost_usd"] + result["cost_unconfirmed_usd"] for result in results) <= 0.5
     assert "budget_exhausted" in [result["status"] for result in results]
+
+
+async def test_a_cancelled_paid_call_still_counts_against_the_cap(stock_lean):
+    with Scripted(bill_maximum=True) as model:
+        model.on("", reply=[Hang(), "no answer"])
+        async with serving(Path.cwd(), "--budget", "0.5", **model.environment) as client:
+            lost = asyncio.create_task(client.call_tool("research", {"idea": "gaps between primes"}))
+            await asyncio.to_thread(model.wait_for, 1)
+            lost.cancel()
+            for n in range(4):
+                await client.call_tool("research", {"idea": f"gaps between {n} primes"})
+    runs = [each.model_dump() for each in sessions(default_store())]
+    assert len(runs) == 5 and any(run["cost_unconfirmed_usd"] for run in runs)
+    assert sum(run["cost_usd"] + run["cost_unconfirmed_usd"] for run in runs) <= 0.5
 
 
 def test_the_server_ends_when_told_to_though_its_input_is_open():

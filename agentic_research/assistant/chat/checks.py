@@ -1,6 +1,7 @@
 """Check suggested code in its place in the file, before anybody sees it."""
 
 import asyncio
+import os
 import re
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -62,7 +63,8 @@ async def change(chat: Chat, edit: Edit, *, only_theorems: bool = False, proving
     own = [error for entry in touched for error in entry.errors] if proving else []
     if faults := [each for each in errors if each.message in fresh or each in own]:
         raise BadInput("\n".join(map(str, faults)))
-    if only_theorems and _outside_theorems(made.after, after) != _outside_theorems(made.before, before):
+    surroundings = _outside_theorems(made.after, after) != _outside_theorems(made.before, before)
+    if only_theorems and surroundings:
         raise BadInput("It adds something other than theorems, which could change what a statement means.")
     mark: Mark = "verified"
     details = []
@@ -81,6 +83,9 @@ async def change(chat: Chat, edit: Edit, *, only_theorems: bool = False, proving
     for entry in (entry for text, entry in before.items() if proving and text not in after):
         if await _restated(entry, old, new):
             details.append(f"Mind that it changes the statement of `{entry.name}`, or removes it.")
+    first = made.before.count("\n", 0, len(os.path.commonprefix([made.before, made.after]))) + 1  # noqa: RUF071
+    if proving and surroundings and any(each.is_theorem and each.line >= first for each in before.values()):
+        details.append("Mind that it changes more than theorems, and so perhaps what later ones mean.")
     return Suggestion(code=edit.new, mark=mark, detail="\n".join(details), diff=made.diff, edit=edit)
 
 
@@ -89,9 +94,8 @@ async def _restated(entry: OutlineEntry, old: Cursor, new: Cursor) -> bool:
     if entry.kind == "example":  # It has no name to be found by.
         return False
     try:
-        return (await old.theorem(entry.name))[0].proposition != (await new.theorem(entry.name))[
-            0
-        ].proposition
+        (was, _), (now, _) = await old.theorem(entry.name), await new.theorem(entry.name)
+        return was.proposition != now.proposition
     except BadInput:
         return True
 
@@ -160,6 +164,14 @@ async def _keeping(chat: Chat, target: Target, after: str, names: list[str]) -> 
     cursor = (await chat.desk.prover(target.path)).cursor(after, chat.desk.source(target.path))
     if list(map(_short, await cursor.outline())) != names:
         raise BadInput("It changes what the file declares.")
+    entry, old = target.entry, await chat.desk.cursor(target.path)
+    if (
+        entry.is_theorem
+        and not entry.errors
+        and _short(entry) in names
+        and await _restated(entry, old, cursor)
+    ):
+        raise BadInput(f"It changes the statement of `{entry.name}`.")
     return suggestion
 
 

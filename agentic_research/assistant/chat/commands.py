@@ -157,7 +157,7 @@ COMMANDS = {
         Command("files", "[FOLDER]", "List source files", lookups.files),
         Command("grep", "TEXT", "Search source files", lookups.grep),
         Command("imports", "[FILE]", "Show a file's imports", lookups.imports),
-        Command("build", "[FILE]", "Build a file, or the project", lookups.build),
+        Command("build", "[FILE]", "Build a file; with none open, the project", lookups.build),
         Command("processes", "", "List the prover's processes", lookups.processes),
         Command("restart", "[PROCESS]", "End one of them, or all", lookups.restart),
         Command("run", "CODE", "Run your own code; @NAME picks a process", lookups.run),

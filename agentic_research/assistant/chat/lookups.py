@@ -152,7 +152,7 @@ async def verify(chat: Chat, words: str) -> Reply:
 
 
 async def build(chat: Chat, words: str) -> Reply:
-    built = await chat.use(Build(path=chat.admit(_one(words)) if words else None), asked=True)
+    built = await chat.use(Build(path=chat.admit(_one(words)) if words else chat.file), asked=True)
     return Reply(output=built.log.rstrip(), exit_code=int(not built.succeeded))
 
 

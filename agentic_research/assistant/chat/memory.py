@@ -33,6 +33,8 @@ class Memory(BaseModel):
     runs: tuple[str, ...] = ()
     """Those that its tools started."""
     runs_usd: float = 0.0
+    running: str | None = None
+    """The one whose cost is not yet in `runs_usd`."""
 
     def add(self, speaker: Speaker, text: str) -> None:
         self.entries.append(Entry(speaker=speaker, text=clipped(text)))

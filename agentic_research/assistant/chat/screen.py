@@ -25,15 +25,19 @@ class Screen:
         self.console = Console(stderr=as_json)
         self._errors = Console(stderr=True)
         self._last: tuple[Suggestion, ...] = ()
-        self._status = Status("", console=self._errors)
+        self._status: Status | None = None
 
     def busy(self, doing: str) -> None:
         if self._errors.is_terminal:
+            # One that is started again would rub out as many lines as it last took.
+            self._status = self._status or Status("", console=self._errors)
             self._status.update(one_line(doing, "dim"))
             self._status.start()
 
     def rest(self) -> None:
-        self._status.stop()
+        if self._status:
+            self._status.stop()
+        self._status = None
 
     async def answer(self, question: str) -> str:
         self.rest()

@@ -36,6 +36,10 @@ class Refused(BadInput):
     exit_code = 1
 
 
+def _charged(run: Run) -> float:
+    return sum(call.charge_usd for call in run.journal.calls())
+
+
 class Chat:
     """Its coroutines run on the API's own event loop. It becomes a stored run at its first model call."""
 
@@ -83,17 +87,27 @@ class Chat:
             await self._permit(tool, free, change)
         self.user.busy(name.replace("_", " "))
         before = self.desk.cap.booked
+        desk = replace(self.desk, options={**self.desk.options, "no_model": free}, started=self._started)
         try:
-            answer = await tool.run(replace(self.desk, options={**self.desk.options, "no_model": free}))
+            answer = await tool.run(desk)
         finally:
-            self.memory.runs_usd += self.desk.cap.booked - before
+            self._settle(self.desk.cap.booked - before)
         if isinstance(answer, Result):
-            self.memory.runs += (answer.session_id,)
             self._calls_in_runs += answer.model_calls
             if answer.status == "interrupted":  # A run takes the cancellation, and returns what it has.
                 self.user.show(Reply(result=answer))
                 raise asyncio.CancelledError
         return answer
+
+    def _started(self, session_id: str) -> None:
+        """Record a tool's run at once, so that its cost is found even if this process is killed."""
+        self.memory.runs += (session_id,)
+        self.memory.running = session_id
+        self.keep()
+
+    def _settle(self, usd: float) -> None:
+        self.memory.runs_usd += usd
+        self.memory.running = None
 
     async def _permit(self, tool: Tool, free: bool, change: Suggestion | None) -> None:
         name = tool.tool_name()
@@ -150,8 +164,10 @@ class Chat:
         self.prefer(
             self.preferences.changed("budget", run.request.settings.budget_usd if budget is None else budget)
         )
-        own = sum(call.charge_usd for call in run.journal.calls())
-        self.desk.cap.booked = own + self.memory.runs_usd
+        if self.memory.running:
+            with Run.open(default_store(), self.memory.running) as cut_off:
+                self._settle(_charged(cut_off))
+        self.desk.cap.booked = _charged(run) + self.memory.runs_usd
         if not self.file and run.request.path and Path(run.request.path).is_file():
             self.file = self.admit(run.request.path)
 

@@ -56,6 +56,8 @@ def test_every_command_gives_the_model_its_own_task_and_the_file(server, sit):
         ("/doc easy", suggesting("comment", "/-- Doubling. -/"), "verified", "-/-- Old words. -/\n+/-- Doubling. -/\n theorem easy"),
         ("/doc twice", suggesting("comment", "/-- Doubling. -/"), "verified", "+/-- Doubling. -/\n def twice"),
         ("/doc twice", suggesting("comment", "def extra := 1"), "failed", "declares"),
+        ("/doc four", suggesting("comment", "variable (h : False)\ninclude h\n/-- Four. -/"), "failed", "statement of `four`"),
+        ("/tests twice", suggesting("declarations", "variable (h : False)"), "verified", "what later ones mean"),
         ("/suggest-name easy", suggesting("name", "twice_eq"), "verified", "+theorem leans : twice 1 = 2 := twice_eq 1"),
         ("/suggest-name easy", suggesting("name", "swap"), "failed", "already been declared"),
         ("/tests twice", suggesting("declarations", "example : twice 0 = 0 := rfl"), "verified", "kernel accepts"),

@@ -35,6 +35,16 @@ def test_a_piped_chat_is_a_stored_run_and_its_text_stays_text(server, paper):
     assert "chat --resume" in shell.run("resume", listed["session_id"]).stderr
 
 
+def test_a_chat_killed_during_a_tools_run_resumes_with_that_runs_cost(server, paper):
+    call = {"name": "research", "arguments": json.dumps({"idea": "gaps between primes"})}
+    server.on(reply=[{"calls": [call]}, Hang()])
+    with shell.started("chat", "ask", "go", "--yes"):
+        server.wait_for(2)
+    runs = {each["command"]: each for each in shell.run_json("resume", "--list")[1]["sessions"]}
+    _, said = shell.run_json("chat", "plan", "--resume", runs["chat"]["session_id"])
+    assert said["cost_usd"] > runs["chat"]["cost_usd"] + 0.01
+
+
 def test_at_a_terminal_ctrl_c_stops_the_turn_and_not_the_chat(server, paper, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     server.on(reply=[Hang(), {"text": "Still here."}])
