@@ -110,7 +110,14 @@ async def test_a_theorem_that_fails_or_leans_on_an_open_one_does_not_pass(lean):
 
 
 async def test_several_tactics_at_a_position(lean):
-    tactics = ["unfold twice", "unfold twice\nomega", "exact nonsense", "run_tac pure ()", "not a tactic", "sorry"]
+    tactics = [
+        "unfold twice",
+        "unfold twice\nomega",
+        "exact nonsense",
+        "run_tac pure ()",
+        "not a tactic",
+        "sorry",
+    ]
     unfolded, closed, *failed = await lean.cursor(FILE).steps(12, 4, tactics, 30)
     assert unfolded.succeeded and unfolded.goals[0].endswith("⊢ α + α = 2 * α")
     assert (closed.succeeded, closed.goals) == (True, ())
@@ -143,7 +150,9 @@ async def test_the_obligations_of_definitions_are_filled_too(lean):
 
 
 async def test_a_step_may_not_cite_the_theorem_that_it_is_in(lean):
-    [step] = await lean.cursor("theorem wrong (n : Nat) : n < 0 := by\n  sorry").steps(2, 2, ["exact wrong n"], 30)
+    [step] = await lean.cursor("theorem wrong (n : Nat) : n < 0 := by\n  sorry").steps(
+        2, 2, ["exact wrong n"], 30
+    )
     assert not step.succeeded
     leaning = "def k := 1\n@[simp] theorem wish : k = 2 := sorry\ntheorem t : k = 2 := by\n  sorry"
     [step] = await lean.cursor(leaning).steps(4, 2, ["simp"], 30)
