@@ -1,8 +1,10 @@
 """The record of a run, written as it happens and replayed when the run is resumed."""
 
+import json
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -22,18 +24,25 @@ SPARE_BYTES = 256 * 1024
 _TABLES = f"""
 PRAGMA journal_mode = WAL;
 BEGIN;
-CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE steps (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER) WITHOUT ROWID;
+CREATE TABLE steps (key TEXT PRIMARY KEY, value TEXT NOT NULL, checksum INTEGER) WITHOUT ROWID;
 CREATE TABLE transitions (at REAL, conjecture TEXT, source TEXT, event TEXT, target TEXT);
 CREATE TABLE calls (
-    id INTEGER PRIMARY KEY, at REAL, key TEXT, model TEXT, reserved_usd REAL, cost_usd REAL, reply TEXT
+    id INTEGER PRIMARY KEY, at REAL, key TEXT, model TEXT, reserved_usd REAL, cost_usd REAL, reply TEXT,
+    checksum INTEGER
 );
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_CALL = "key, reserved_usd, cost_usd, reply, checksum"
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def _sealed(*fields: object) -> tuple[object, ...]:
+    """A row with its checksum. SQLite's own check would not notice a changed verdict or price."""
+    return *fields, zlib.crc32(json.dumps(fields, default=repr).encode())
 
 
 class Journal:
@@ -65,11 +74,12 @@ class Journal:
     async def step(self, key: str, kind: type[T] | Any, compute: Callable[[], Awaitable[T]]) -> T:
         """Give the value recorded under a logical step, or else compute it and record it at once."""
         value: T
-        for (recorded,) in self._run("SELECT value FROM steps WHERE key = ?", key):
+        for _, recorded in self._intact("SELECT key, value, checksum FROM steps WHERE key = ?", key):
             value = self._decode(kind, recorded)
             return value
         value = await compute()
-        self._run("REPLACE INTO steps VALUES (?, ?)", key, _adapter(kind).dump_json(value).decode())
+        row = _sealed(key, _adapter(kind).dump_json(value).decode())
+        self._run("REPLACE INTO steps VALUES (?, ?, ?)", *row)
         return value
 
     def transition(self, conjecture: str, source: str, event: str, target: str) -> None:
@@ -84,23 +94,26 @@ class Journal:
 
     def record(self, name: str, kind: type[T], value: T | None) -> None:
         """Set a fact about the whole run, such as its request."""
-        self._run("REPLACE INTO facts VALUES (?, ?)", name, _adapter(kind | None).dump_json(value).decode())
+        row = _sealed(name, _adapter(kind | None).dump_json(value).decode())
+        self._run("REPLACE INTO facts VALUES (?, ?, ?)", *row)
 
     def fact(self, name: str, kind: type[T]) -> T | None:
-        rows = self._run("SELECT value FROM facts WHERE name = ?", name)
-        return self._decode(kind | None, rows[0][0]) if rows else None
+        rows = self._intact("SELECT name, value, checksum FROM facts WHERE name = ?", name)
+        return self._decode(kind | None, rows[0][1]) if rows else None
 
     def reserve(self, key: str, model: str, usd: float) -> int:
         """Record a call before it is sent. Until it is settled, it counts at its reservation."""
         self._hold_spare()
         self._run("PRAGMA synchronous = FULL")
-        insert = "INSERT INTO calls (at, key, model, reserved_usd) VALUES (?, ?, ?, ?)"
-        self._run(insert, time.time(), key, model, usd)
+        insert = f"INSERT INTO calls (at, model, {_CALL}) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._run(insert, time.time(), model, *_sealed(key, float(usd), None, None))
         return int(self._run("SELECT last_insert_rowid()")[0][0])
 
     def settle(self, number: int, call: Call) -> None:
         """Record a call's bill and its reply, both or neither."""
-        update = ("UPDATE calls SET cost_usd = ?, reply = ? WHERE id = ?", call.cost_usd, call.reply, number)
+        cost = None if call.cost_usd is None else float(call.cost_usd)  # as SQLite will give it back
+        row = _sealed(call.key, float(call.reserved_usd), cost, call.reply)
+        update = (f"UPDATE calls SET ({_CALL}) = (?, ?, ?, ?, ?) WHERE id = ?", *row, number)
         try:
             self._run(*update)
         except Halted:
@@ -112,7 +125,7 @@ class Journal:
         self._run("DELETE FROM calls WHERE id = ?", number)
 
     def calls(self) -> list[Call]:
-        rows = self._run("SELECT key, reserved_usd, cost_usd, reply FROM calls ORDER BY id")
+        rows = self._intact(f"SELECT {_CALL} FROM calls ORDER BY id")
         with self.explained():
             return [
                 Call(key=key, reserved_usd=held, cost_usd=cost, reply=reply)
@@ -169,6 +182,13 @@ class Journal:
             raise self._damage
         with self.explained():
             return self._db.execute(statement, values).fetchall()
+
+    def _intact(self, query: str, *values: object) -> list[Any]:
+        """Give the rows of a query whose last column is their checksum, without that column."""
+        rows = self._run(query, *values)
+        if any(_sealed(*row[:-1]) != row for row in rows):
+            raise self.damaged("a record has changed since it was written")
+        return [row[:-1] for row in rows]
 
     def _decode(self, kind: Any, text: str) -> Any:
         with self.explained():

@@ -104,6 +104,8 @@ def test_a_damaged_record_is_named_and_nothing_more_is_bought(server, paid):
         "UPDATE calls SET reply = '{'",
         "UPDATE calls SET reserved_usd = 'much'",
         "UPDATE steps SET value = 7",
+        "UPDATE steps SET value = replace(value, '\"proved', '\"disproved')",
+        "UPDATE calls SET cost_usd = 0",
         "UPDATE steps SET value = x'ff' WHERE key LIKE '%certify'",
         "DELETE FROM facts",
         "DROP TABLE calls",
