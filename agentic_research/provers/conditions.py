@@ -172,6 +172,10 @@ class Facts:
         )
         return reduce(lambda a, b: apply("add", a, b), added), reduce(lambda a, b: apply("add", a, b), taken)
 
+    def natural_range(self, first: Node, last: Node) -> bool:
+        """Whether a range keeps its terms when a `last` below 0 is read as 0."""
+        return self.positive(first) or self.nonnegative(last)
+
     def nonnegative(self, node: Node) -> bool:
         return self._floor(node)[0] >= 0
 
@@ -294,7 +298,8 @@ class Facts:
         if rule is None:
             return []
         earlier = self.recurrences[: self.recurrences.index(rule)]
-        step = variable(f"{rule.index}'")
+        # Each sequence binds a name of its own, since `index` may hold that of a later one.
+        step = variable(rule.index + "'" * (len(earlier) + 1))
         within = apply("le", shifted(step, rule.reach), index)
         needs = replace(self, recurrences=earlier).conditions(rule.step.substitute({rule.index: step}))
         return self._natural(index, rule.start) + [_for_all(step.name, within, need) for need in needs]

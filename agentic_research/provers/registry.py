@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from agentic_research.models.errors import Unavailable
+from agentic_research.models.errors import BadInput
 from agentic_research.models.prover import Health
 from agentic_research.provers.backend import ProverBackend
 from agentic_research.provers.lean import discovery
@@ -26,7 +26,7 @@ def project_root(prover: str, project: Path | None, near: Path) -> Path | None:
 
 def _require(prover: str) -> None:
     if prover not in SUFFIXES.values():
-        raise Unavailable(f"This release has no {prover} backend. Use --prover lean.")
+        raise BadInput(f"No prover is named {prover}. The provers are {', '.join(SUFFIXES.values())}.")
 
 
 async def open_prover(prover: str, project: Path | None, near: Path, consent: Consent) -> ProverBackend:

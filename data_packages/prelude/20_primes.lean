@@ -56,3 +56,6 @@ theorem Nat.Prime.eq_one_or_self_of_dvd {p : Nat} (h : Nat.Prime p) (m : Nat) (d
 -- provides: Nat.not_prime_of_dvd_of_lt
 theorem Nat.not_prime_of_dvd_of_lt {m n : Nat} (dvd : m ∣ n) (low : 2 ≤ m) (high : m < n) :
     ¬ Nat.Prime n := fun h => (h.2 m dvd).elim (Nat.ne_of_gt low) (Nat.ne_of_lt high)
+
+-- provides: Nat.prime_def
+theorem Nat.prime_def {p : Nat} : Nat.Prime p ↔ 2 ≤ p ∧ ∀ m, m ∣ p → m = 1 ∨ m = p := Iff.rfl

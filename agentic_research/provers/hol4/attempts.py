@@ -8,8 +8,9 @@ from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Attempt, Claim, Diagnostic, Gap, Proof, Sketch
 from agentic_research.provers.hol4 import claims, snippets
 from agentic_research.provers.hol4.process import Failure, TimedOut, call
-from agentic_research.provers.hol4.script import Script, Span, characters, clean, mentions, note
+from agentic_research.provers.hol4.script import Script, Span, characters, clean, mentions
 from agentic_research.provers.hol4.session import Session, digest
+from agentic_research.provers.notes import note
 
 _MOST_CUTS = 8
 _SKETCH_SECONDS = 30
@@ -165,7 +166,7 @@ async def assume(session: Session, claim: Claim, hypotheses: Sequence[Claim]) ->
 async def discharge(session: Session, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
     """The hypotheses become theorems of the same names, so the proof's text stands."""
     used = [pair for pair in hypotheses if mentions(proof.body, claims.theorem_name(pair[0]))]
-    return Proof(body=proof.body, lemmas=await _merged(session, [*_lemmas(used), proof.lemmas]))
+    return Proof(body=proof.body, lemmas=await _merged(session, [proof.lemmas, *_lemmas(used)]))
 
 
 def _lemmas(proved: Sequence[tuple[Claim, Proof]]) -> list[str]:

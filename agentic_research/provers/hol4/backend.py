@@ -12,7 +12,7 @@ from agentic_research.models.proof import Attempt, Certificate, Claim, Proof, Re
 from agentic_research.models.prover import Built, Health, Process, ProverInfo
 from agentic_research.provers.hol4 import attempts, claims, gate, reading, search
 from agentic_research.provers.hol4.cursor import Hol4Cursor
-from agentic_research.provers.hol4.process import Call, Failure, call
+from agentic_research.provers.hol4.process import Call, Failure, answering, call
 from agentic_research.provers.hol4.script import clean
 from agentic_research.provers.hol4.session import Scope, Session
 from agentic_research.provers.hol4.toolchain import TEMPORARY, Toolchain, project_root
@@ -105,30 +105,39 @@ class Hol4Backend:
     async def certify(self, claim: Claim, proof: Proof) -> Certificate | Rejection:
         return await gate.certify(self.session, claim, proof)
 
+    @answering
     async def verify(self, challenge: str, solution: str) -> Verification:
         return await gate.verify(self.session, challenge, solution)
 
+    @answering
     async def sketch(self, claim: Claim, proof: Proof) -> Sketch | None:
         return await attempts.sketch(self.session, claim, proof)
 
+    @answering
     async def fill(self, claim: Claim, sketch: Sketch, proofs: Sequence[Proof | None]) -> Proof:
         return await attempts.fill(self.session, claim, sketch, proofs)
 
+    @answering
     async def assume(self, claim: Claim, hypotheses: Sequence[Claim]) -> Claim:
         return await attempts.assume(self.session, claim, hypotheses)
 
+    @answering
     async def discharge(self, claim: Claim, hypotheses: Sequence[tuple[Claim, Proof]], proof: Proof) -> Proof:
         return await attempts.discharge(self.session, hypotheses, proof)
 
+    @answering
     async def audit(self, claim: Claim) -> Audit:
         return await reading.audit(self.session, claim)
 
+    @answering
     async def evaluate(self, context: str, terms: Sequence[str]) -> list[str]:
         return await reading.evaluate(self.session, context, terms, trusted=context in self._contexts)
 
+    @answering
     async def laws(self, definitions: str, seconds: float) -> list[Law]:
         return await search.laws(self.session, clean(definitions), seconds)
 
+    @answering
     async def search(self, query: str, context: str = "", limit: int = 10) -> list[LibraryEntry]:
         return await reading.look_up(self.session, query, context, limit)
 

@@ -10,8 +10,9 @@ from agentic_research.models.errors import BadInput, NotSource, Unavailable
 from agentic_research.models.proof import Claim, Proof
 from agentic_research.provers.hol4 import snippets
 from agentic_research.provers.hol4.process import Failure, call
-from agentic_research.provers.hol4.script import Script, clean, note, without_comments
+from agentic_research.provers.hol4.script import Script, clean, without_comments
 from agentic_research.provers.hol4.session import Scope, Session, digest
+from agentic_research.provers.notes import note
 
 _DECLARATION = re.compile(
     r"""^(?:(?:Theorem|Triviality|Definition|Inductive|CoInductive)\s+[A-Za-z][\w']*\s*(?:\[.*?\])?\s*[:=]

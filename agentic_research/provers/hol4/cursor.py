@@ -14,7 +14,7 @@ from agentic_research.models.proof import Claim, Diagnostic, Proof, Rejection
 from agentic_research.models.prover import Checked, OutlineEntry, Step
 from agentic_research.provers.hol4 import claims, gate
 from agentic_research.provers.hol4.attempts import flaw, located
-from agentic_research.provers.hol4.process import Failure, TimedOut, call
+from agentic_research.provers.hol4.process import Failure, TimedOut, answering, call
 from agentic_research.provers.hol4.script import (
     KEYWORDS,
     Declaration,
@@ -22,10 +22,10 @@ from agentic_research.provers.hol4.script import (
     Span,
     clean,
     mentions,
-    note,
     without_comments,
 )
 from agentic_research.provers.hol4.session import Scope, Session, digest
+from agentic_research.provers.notes import note
 
 _PROVED = ("theorem", "derived", "resume", "finalise", "val", "definition")
 
@@ -148,6 +148,7 @@ class Hol4Cursor:
             hypotheses=tuple(basis["hypotheses"]),
         )
 
+    @answering
     async def outline(self) -> list[OutlineEntry]:
         reading = await self._read()
         entries = []
@@ -178,6 +179,7 @@ class Hol4Cursor:
         )
         return list(dict.fromkeys(" ".join(lists).split()))
 
+    @answering
     async def diagnostics(self) -> list[Diagnostic]:
         reading = await self._read()
         said = [reading.note(at, (0, 0), why) for at, why in reading.script.errors]
@@ -236,6 +238,7 @@ class Hol4Cursor:
         said = re.sub(r"(?m)^.*New rewrite.*\n?(?:[ \t].*\n?)*", "", reply.output).strip()
         return Step(tactic=tactic, succeeded=True, goals=goals, messages=(said[:20_000],) * bool(said))
 
+    @answering
     async def type_of(self, line: int, term: str) -> str:
         reading = await self._read()
         offset = reading.offset(line, len(reading.written))
@@ -247,6 +250,7 @@ class Hol4Cursor:
         except Failure as failure:
             raise BadInput(str(failure)) from None
 
+    @answering
     async def theorem(self, name: str) -> tuple[Claim, Proof]:
         reading = await self._read()
         script, index = reading.script, reading.index(name)
@@ -256,6 +260,7 @@ class Hol4Cursor:
         self._contexts.add(claim.context)
         return claim, Proof(body=each.body)
 
+    @answering
     async def check(self, name: str) -> Checked:
         reading = await self._read()
         index = reading.index(name)
@@ -286,6 +291,7 @@ class Hol4Cursor:
             wanted = {need for other in runs.values() for need in other.needs} - seen
         return None
 
+    @answering
     async def screen(self, edited: str) -> Rejection | None:
         reading = await self._read()
         old = {each.text for each in reading.script.declarations}
@@ -305,6 +311,7 @@ class Hol4Cursor:
             return Rejection(reason=str(failure))
         return None
 
+    @answering
     async def complete(self, name: str, proof: Proof) -> Rejection | None:
         reading = await self._read()
         each = reading.script.declarations[reading.index(name)]

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from agentic_research.provers.answering import Answering
+
 _MOST_OUTPUT = 2**26
 _PATIENCE = 1.0
 """How long HOL may take to heed an interrupt, which a tactic can swallow."""
@@ -19,6 +21,9 @@ _PATIENCE = 1.0
 
 class Failure(Exception):
     """A request got no answer, or one that is of no use."""
+
+
+answering = Answering("HOL4", Failure)
 
 
 class TimedOut(Failure):

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, Self
+from typing import Self
 
-from agentic_research.models.proof import Diagnostic
 from agentic_research.provers.hol4.process import Call, call
 from agentic_research.provers.hol4.session import Scope, Session
 from agentic_research.provers.hol4.toolchain import DRIVER
+from agentic_research.provers.notes import note
 
 Span = tuple[int, int]
 KEYWORDS = ("local", "in", "end")
@@ -40,22 +40,6 @@ def mentions(code: str, name: str) -> list[Span]:
 def characters(text: str, offset: int) -> int:
     """Turn HOL's offset in bytes into one in characters."""
     return len(text.encode(errors="replace")[:offset].decode(errors="ignore"))
-
-
-def note(text: str, at: Span, message: str, severity: Literal["error", "warning"] = "error") -> Diagnostic:
-    (line, column), (end_line, end_column) = (
-        (text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset) - 1) for offset in at
-    )
-    excerpt = text[at[0] - column :].partition("\n")[0]
-    return Diagnostic(
-        severity=severity,
-        message=message,
-        line=line,
-        column=column,
-        end_line=end_line,
-        end_column=end_column,
-        excerpt=excerpt,
-    )
 
 
 @cache

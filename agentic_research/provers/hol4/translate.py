@@ -160,19 +160,15 @@ class _Writer:
 
     def _natural(self, node: Node, rule: Recurrence | None = None) -> str:
         """A whole number in `num`, where a negative one becomes 0."""
-        parts = summands(node)
-        if self._domain(*(part for part, _ in parts)) > NATURAL:
+        if not (sides := self.facts.difference(node)):
             return f"(Num (int_max 0i {self._whole(node, INTEGER)}))"
-        added, taken = ([part for part, sign in parts if sign == side] for side in (True, False))
-        if (
-            rule
-            and not taken
-            and added[0] == variable(rule.index)
-            and all(n.op == "number" for n in added[1:])
-        ):
-            return _successor(_name(rule.index), sum(n.value for n in added[1:]))
-        total = self.term(_total(added), NATURAL)
-        return f"({total} - {self.term(_total(taken), NATURAL)})" if taken else total
+        total, taken = sides
+        if taken != number(0):
+            return f"({self.term(total, NATURAL)} - {self.term(taken, NATURAL)})"
+        first, *rest = (part for part, _ in summands(total))
+        if rule and first == variable(rule.index) and all(n.op == "number" for n in rest):
+            return _successor(_name(rule.index), sum(n.value for n in rest))
+        return self.term(total, NATURAL)
 
     def term(self, node: Node, domain: Domain, rule: Recurrence | None = None) -> str:
         """An expression in `domain`. In a `rule`, indices are patterns, which shows termination."""
@@ -221,7 +217,7 @@ class _Writer:
         inner = replace(self, facts=self.facts.inside(node)).term(body, domain)
         function = f"(\\{_binder(variable(node.name))}. {inner})"
         whole = f"({name} {function} {self._natural(first)} {self._natural(last)})"
-        if self.facts.nonnegative(last) or self.facts.positive(first):
+        if self.facts.natural_range(first, last):
             return whole
         return f"(if {self._relation(apply('lt', last, 0))} then {unit}{kind[0]} else {whole})"
 

@@ -31,11 +31,14 @@ def _error(message: object) -> tuple[Diagnostic, ...]:
     return (Diagnostic(severity="error", message=str(message)),)
 
 
+def explorable(claim: Claim) -> bool:
+    return any(name.endswith("Isar_Explore") for name in isar.imports(claims.meaning(claim).opening))
+
+
 async def _attempt(session: Session, claim: Claim, proof: Proof, seconds: float) -> Attempt:
     opening, offered = claims.meaning(claim).opening, gate.theorem(claim, proof)
-    explorable = any(name.endswith("Isar_Explore") for name in isar.imports(opening))
     # A query is quicker than an edit, but gives only the first error and no place.
-    if explorable and proof.body.strip() and not proof.lemmas and "\n" not in proof.body.strip():
+    if explorable(claim) and proof.body.strip() and not proof.lemmas and "\n" not in proof.body.strip():
         answer = await explore(session, claim, "proof", isar.encoded(proof.body), seconds)
         if answer.partition("\n")[0].strip() != "PROOF_COMPLETE 0":
             said = _error("The proof is not finished." if answer.startswith("PROOF_STATE") else answer)
@@ -108,7 +111,7 @@ async def sketch(session: Session, claim: Claim, proof: Proof) -> Sketch | None:
 async def _cut(session: Session, before: str, stated: str, body: str) -> str:
     found = await session.check(before, f"{stated}\n{body}\n", _SKETCH_SECONDS)
     places = [error.start - len(f"{before}{stated}\n") for error in found.errors]
-    ends = (each for each in isar.commands(body) if each.keyword in ("by", "done", ".", ".."))
+    ends = (each for each in isar.commands(body) if each.keyword in isar.CLOSERS)
     failed = [each for each in ends if any(each.start <= place < each.end for place in places)]
     return _replaced(body, [(each.start, each.end, "sorry") for each in failed])
 

@@ -39,7 +39,7 @@ class Meaning(Frozen):
 
 
 def digest(source: str) -> str:
-    return hashlib.sha256(source.encode()).hexdigest()
+    return hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()
 
 
 def meaning(claim: Claim) -> Meaning:

@@ -58,7 +58,11 @@ class Client:
 
     async def tools(self) -> set[str]:
         await self._connect()
-        return {tool["name"] for tool in (await self._exchange("tools/list", {}))["tools"]}
+        listed = await self._exchange("tools/list", {})
+        try:
+            return {tool["name"] for tool in listed["tools"]}
+        except (LookupError, TypeError):
+            raise Failure("I/Q's list of tools cannot be read.") from None
 
     async def ask(self, tool: str, **arguments: Any) -> dict[str, Any]:
         """Call a tool that changes nothing, and so may be called again if the connection breaks."""

@@ -14,6 +14,7 @@ from agentic_research.provers.isabelle import claims, gate, isar, report, screen
 from agentic_research.provers.isabelle.client import Failure
 from agentic_research.provers.isabelle.isar import Declaration
 from agentic_research.provers.isabelle.session import LONG_SECONDS, Session, TimedOut, answering
+from agentic_research.provers.notes import note
 
 _UNLISTED = isar.words("remarks") | {"theory", "end"}
 _EDITING = screen.DECLARING | isar.PLACEHOLDERS | {"end", "value", "term", "thm"}
@@ -74,15 +75,15 @@ class IsabelleCursor:
         async with self._session.lend("", LONG_SECONDS) as scratch:
             found = await scratch.check(text, self._folder, 0)
             warnings = await scratch.warnings()
-        notes = [*found.failures(), *(isar.note(text, w.start, w.end, w.output, "warning") for w in warnings)]
+        notes = [*found.failures(), *(note(text, (w.start, w.end), w.output, "warning") for w in warnings)]
         told = {each.message for each in notes}
         for each in found.commands:
             if each.keyword in isar.PLACEHOLDERS:  # Isabelle itself says nothing of these.
-                notes.append(isar.note(text, each.start, each.end, "The proof is left out.", "warning"))
+                notes.append(note(text, (each.start, each.end), "The proof is left out.", "warning"))
             elif each.keyword in isar.words("remarks") and (
                 said := [m for m in each.messages if m not in told]
             ):
-                notes.append(isar.note(text, each.start, each.end, "\n".join(said), "information"))
+                notes.append(note(text, (each.start, each.end), "\n".join(said), "information"))
         return sorted(notes, key=lambda each: (each.line, each.column))
 
     @answering
@@ -135,7 +136,9 @@ class IsabelleCursor:
                 await call("repl_timeout", repl=name, secs=math.ceil(seconds))
                 # The REPL takes a line that ends in a semicolon for the end of the request.
                 state = await call("repl_step", repl=name, isar_text=isar.encoded(report.squeezed(text)))
-                step = Step(tactic=tactic, succeeded=True, goals=tuple(report.subgoals(state["text"])))
+                if not isinstance(printed := state.get("text"), str):
+                    raise Failure("I/Q's answer to repl_step cannot be read.")
+                step = Step(tactic=tactic, succeeded=True, goals=tuple(report.subgoals(printed)))
             except Failure as failure:
                 step = Step(
                     tactic=tactic, succeeded=False, messages=(str(failure).removeprefix("I/R error: "),)
@@ -229,8 +232,18 @@ class IsabelleCursor:
             return Rejection(reason=str(error))
         proved = claims.proved(text[theorem.head.start : theorem.head.end], proof.body).rstrip()
         finished = text[: theorem.head.start] + claims.lemmas(proof) + proved
-        checked = await self._check(finished, isar.declarations(finished)[-1])
+        completed = isar.declarations(finished)[-1]
+        steps = iter(_steps(completed))
+        if not all(step in steps for step in _steps(theorem)):
+            return Rejection(reason="the proof changes more than the theorem's gaps")
+        checked = await self._check(finished, completed)
         if not checked.passed:
             return Rejection(reason=checked.reason)
         self.text = finished + text[theorem.end :]
         return None
+
+
+def _steps(theorem: Declaration) -> list[str]:
+    """The commands of a proof, less those that a sketch may turn into gaps."""
+    gaps = isar.PLACEHOLDERS | isar.CLOSERS
+    return [isar.encoded(" ".join(e.spelling)) for e in theorem.proof if e.keyword not in gaps]

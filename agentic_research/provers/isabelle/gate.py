@@ -103,7 +103,7 @@ async def verify(session: Session, challenge: str, solution: str) -> Verificatio
         reason = flaw(found, stretches)
     except (screen.Refused, Failure) as error:
         reason = str(error)
-    theorems = () if reason else tuple(each.name for each in asked)
+    theorems = tuple(each.name for each in asked)
     return Verification(accepted=not reason, reason=reason or "", theorems=theorems)
 
 

@@ -8,9 +8,6 @@ from functools import lru_cache
 from importlib import resources
 from itertools import count
 from pathlib import Path
-from typing import Literal
-
-from agentic_research.models.proof import Diagnostic
 
 _LISTS = tomllib.loads((resources.files(__package__) / "words.toml").read_text(encoding="utf-8"))
 _SYMBOLS = {ord(entry[0]): f"\\<{entry[1:]}>" for entry in _LISTS.pop("symbols").split()}
@@ -20,6 +17,7 @@ def words(*lists: str) -> frozenset[str]:
     return frozenset(word for name in lists for word in _LISTS[name].split())
 
 
+CLOSERS = frozenset({"by", "done", ".", ".."})
 THEOREMS, PLACEHOLDERS = words("theorems"), words("placeholders")
 STEPS = words("openers", "closers", "steps")
 _IN_PROOFS, _REMARKS = STEPS | PLACEHOLDERS | words("other_steps"), words("remarks")
@@ -282,21 +280,6 @@ def closed(text: str) -> str:
 
 def line_of(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
-
-
-def note(
-    text: str, start: int, end: int, message: str, severity: Literal["error", "warning", "information"]
-) -> Diagnostic:
-    first, last = (text.rfind("\n", 0, offset) + 1 for offset in (start, end))
-    return Diagnostic(
-        severity=severity,
-        message=message,
-        line=line_of(text, start),
-        column=start - first,
-        end_line=line_of(text, end),
-        end_column=end - last,
-        excerpt=text[first:].partition("\n")[0],
-    )
 
 
 def last_place(text: str) -> int:

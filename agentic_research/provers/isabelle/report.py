@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agentic_research.models.proof import Diagnostic
-from agentic_research.provers.isabelle import isar
+from agentic_research.provers.notes import note
 
 _SUBGOAL = re.compile(
     r"^ *\d+\. (.*?)(?=^ *\d+\. |^[a-z -]+:$|^\[timing\]|\n\n|\Z)", re.MULTILINE | re.DOTALL
@@ -47,7 +47,7 @@ class Report:
     def failures(self, start: int = 0, end: int | None = None) -> list[Diagnostic]:
         """The errors in a stretch of the text, with lines counted from its start."""
         return [
-            isar.note(self.text[start:], each.start - start, each.end - start, each.output, "error")
+            note(self.text[start:], (each.start - start, each.end - start), each.output, "error")
             for each in self.errors
             if start <= each.start and (end is None or each.start < end)
         ]

@@ -13,6 +13,10 @@ from agentic_research.provers.isabelle.client import Failure
 from agentic_research.provers.isabelle.session import Session
 
 _METHOD_SECONDS = 2.0
+_BY_EDITS = (
+    "The theory does not import Isar_Explore, so each proof was tried by an edit, which is slower. "
+    'Import "iq.Isar_Explore" to have them tried by queries.'
+)
 _SUGGESTION = re.compile(r"Try this:\s+(.+?)\s+\([>\d. ]+m?s\)")
 _NOT_INDUCTIVE = re.compile(r"int|rat|real|complex|bool|'\w+|.*\\<Rightarrow>.*|.* set")
 
@@ -57,6 +61,15 @@ def _bodies(claim: Claim) -> Iterator[str]:
 
 
 async def automate(session: Session, claim: Claim, seconds: float) -> Automation:
+    found = await _search(session, claim, seconds)
+    return (
+        found
+        if attempts.explorable(claim)
+        else Automation(proof=found.proof, notes=(*found.notes, _BY_EDITS))
+    )
+
+
+async def _search(session: Session, claim: Claim, seconds: float) -> Automation:
     end = time.monotonic() + seconds
     try:
         if proof := await _first(session, claim, _bodies(claim), end - seconds / 3):

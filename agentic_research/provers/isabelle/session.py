@@ -3,14 +3,13 @@
 import asyncio
 import fcntl
 import hashlib
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
-from functools import wraps
 from itertools import count
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
 
 from agentic_research.models.errors import Unavailable
+from agentic_research.provers.answering import Answering
 from agentic_research.provers.isabelle.client import Address, Client, Failure
 from agentic_research.provers.isabelle.report import Report
 from agentic_research.provers.isabelle.scratch import Scratch, shared_lines
@@ -20,25 +19,13 @@ LONG_SECONDS = 600.0
 EDITOR_SECONDS = 1.0
 """Added to each limit, since the editor waits before it passes an edit on."""
 _AT_ONCE = 3
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class TimedOut(Failure):
     """Isabelle did not finish in time."""
 
 
-def answering(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """For work with no way to say "unknown": if Isabelle gives no answer, the prover is not usable."""
-
-    @wraps(work)
-    async def guarded(*args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            return await work(*args, **kwargs)
-        except Failure as failure:
-            raise Unavailable(f"Isabelle gave no answer: {failure}") from None
-
-    return guarded
+answering = Answering("Isabelle", Failure)
 
 
 class Session:

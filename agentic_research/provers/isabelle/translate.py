@@ -172,7 +172,7 @@ class _Writer:
             case (("sum" | "prod"), (first, last, body)):
                 inner = replace(self, facts=self.facts.inside(node)).term(body, domain)[0]
                 # A last index below 0 must give no terms, and not the term at 0.
-                closed = self.facts.positive(first) or self.facts.nonnegative(last)
+                closed = self.facts.natural_range(first, last)
                 low, high = (
                     _within(self._natural(n), ATOM) for n in (first, last if closed else shifted(last, 1))
                 )

@@ -9,19 +9,15 @@ from agentic_research.provers.lean.session import Session, Trial
 from agentic_research.provers.lean.text import Text
 
 
-async def attempt(
-    session: Session, claim: Claim, proofs: Sequence[Proof], seconds: float, *, every: bool = False
-) -> list[Attempt]:
-    """Try proofs for `seconds` each, up to the first that is complete unless `every` is set."""
+async def attempt(session: Session, claim: Claim, proofs: Sequence[Proof], seconds: float) -> list[Attempt]:
+    """Try proofs for `seconds` each, up to the first that is complete."""
     openings = [await claims.opening(session, claim, proof.lemmas, proof.body) for proof in proofs]
     attempts: list[Attempt] = []
     for opening, pairs in itertools.groupby(zip(openings, proofs, strict=True), key=lambda pair: pair[0]):
         batch = [proof for _, proof in pairs]
         texts = [claims.with_proof(opening, claim, proof) for proof in batch]
-        attempts += map(
-            _attempt, batch, texts, await session.try_endings(opening, texts, seconds, every=every)
-        )
-        if attempts[-1].complete and not every:
+        attempts += map(_attempt, batch, texts, await session.try_endings(opening, texts, seconds))
+        if attempts[-1].complete:
             break
     return attempts
 

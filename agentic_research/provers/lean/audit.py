@@ -40,7 +40,7 @@ async def audit(session: Session, claim: Claim) -> Audit:
     """Check the statement as it was written, even if the task is to refute it."""
     claim = claim.model_copy(update={"negated": False})
     text = await claims.stated(session, claim)
-    start = len(text.source[: sum(text.added)].encode())
+    start = len(text.source[: sum(text.added)].encode(errors="replace"))
     items: list[dict[str, Any]] = []
     with suppress(Failure):
         await session.ask(

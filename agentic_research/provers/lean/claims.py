@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any
@@ -141,19 +143,25 @@ async def read(session: Session, source: str, *, trusted: bool) -> tuple[str, Te
     return readings[0]
 
 
+@contextmanager
+def _elaborating() -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        raise BadInput(f"Lean could not elaborate the statement: {failure}") from None
+
+
 async def _elaborate(session: Session, source: str, *, trusted: bool) -> Claim:
     try:
         session.judges.warm(imports := await session.refresh(source, build=trusted))
     except Unavailable as error:
         raise error if trusted else BadInput(str(error)) from None
-    try:
+    with _elaborating():
         source, text, outline = await read(session, source, trusted=trusted)
-        theorems = [entry for entry in outline["entries"] if entry["kind"] in THEOREMS]
-        if not theorems:
-            raise BadInput(text.complaint(outline["notes"]) or "This Lean source has no theorem to work on.")
-        return await freeze(session, source, text, theorems[-1], outline["notes"], imports.setup.settings)
-    except Failure as failure:
-        raise BadInput(f"Lean could not elaborate the statement: {failure}") from None
+    theorems = [entry for entry in outline["entries"] if entry["kind"] in THEOREMS]
+    if not theorems:
+        raise BadInput(text.complaint(outline["notes"]) or "This Lean source has no theorem to work on.")
+    return await freeze(session, source, text, theorems[-1], outline["notes"], imports.setup.settings)
 
 
 async def freeze(
@@ -184,13 +192,15 @@ async def freeze(
         text = await session.opening(context, statement, settings=settings)
         text = text.then(f"{statement} := sorry\n", trusted=True)
     imports = await session.imports(context)
-    encoded = await session.ask("encode", text, theorems=[name], modules=imports.modules, proofs=False)
+    with _elaborating():
+        encoded = await session.ask("encode", text, theorems=[name], modules=imports.modules, proofs=False)
     if (complaint := text.complaint(encoded["notes"])) or encoded["placeholder"] or not encoded["found"]:
         raise BadInput(f"The statement does not elaborate:\n\n{complaint or 'It has a `sorry` in it.'}")
     bound, conclusion = source[binders:colon].strip(), source[colon + 1 : end].strip()
     proposition = f"∀ {bound}, {conclusion}" if bound else conclusion
     if encoded["variables"] or "autoImplicit" in context + settings or "--" in bound:
-        proposition = await session.ask("proposition", text, theorem=name)
+        with _elaborating():
+            proposition = await session.ask("proposition", text, theorem=name)
     session.vouch_for(context)
     universes = re.search(r"\.\{[^}]*\}\s*\Z|\Z", source[declaration:binders])
     assert universes

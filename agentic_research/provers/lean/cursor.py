@@ -216,7 +216,7 @@ class LeanCursor:
             return Rejection(
                 reason="it uses names from Mathlib, such as ℕ or Nat.Prime, that this file does not have"
             )
-        before, after = old.source.encode(), new.source.encode()
+        before, after = old.source.encode(errors="replace"), new.source.encode(errors="replace")
         kept, position = [], 0
         for start, end in commands:
             if (found := after.find(before[start:end], position)) >= 0:

@@ -30,11 +30,18 @@ async def evaluate(session: Session, context: str, terms: Sequence[str]) -> list
         return [f"error: the definitions do not elaborate: {complaint}"] * len(terms)
     for _ in range(MOST_CRASHES):
         rest = terms[len(values) :]
+        sent: list[str] = []
         try:
             await session.ask(
-                "evaluate", text, values.append, terms=rest, ms=milliseconds(SECONDS), most=MOST_CHARACTERS
+                "evaluate",
+                text,
+                sent.append,
+                sent.clear,
+                terms=rest,
+                ms=milliseconds(SECONDS),
+                most=MOST_CHARACTERS,
             )
-            break
+            return values + sent
         except Failure as failure:
-            values.append(f"error: {failure}")
+            values += [*sent, f"error: {failure}"]
     return values + ["error: not tried, as earlier terms took too long"] * (len(terms) - len(values))

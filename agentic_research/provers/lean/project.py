@@ -31,7 +31,7 @@ def enclosing(near: Path) -> Path | None:
 
 def wanted_toolchain(root: Path) -> str | None:
     pin = root / "lean-toolchain"
-    return pin.read_text(encoding="utf-8-sig").strip() or None if pin.exists() else None
+    return pin.read_text(encoding="utf-8-sig", errors="replace").strip() or None if pin.exists() else None
 
 
 def stamp(paths: list[str]) -> Stamp:
@@ -111,7 +111,7 @@ class Project:
 
     async def setup(self, header: str, path: Path | None, *, build: bool) -> Setup:
         """Bring the imports up to date, as an editor would, or without `build` insist that they are."""
-        if "mathlib" in self.libraries and not self.has_mathlib and "Mathlib" in header:
+        if "mathlib" in self.libraries and not self.has_mathlib:
             build = False  # It would take hours.
         with tempfile.NamedTemporaryFile("w", suffix=".lean", encoding="utf-8") as stand_in:
             print(header, file=stand_in, flush=True)

@@ -111,7 +111,11 @@ class Session:
         tokens = [token for block in prelude.blocks() for token in block.tokens]
         if roots:
             request = {"request": "declared", "tokens": tokens}
-            imports = replace(imports, taken=frozenset(await self._send(self.elaborators, imports, request)))
+            try:
+                taken = await self._send(self.elaborators, imports, request)
+            except Failure as failure:
+                raise Unavailable(f"Lean gave no answer about the imports: {failure}") from None
+            imports = replace(imports, taken=frozenset(taken))
         self._imports[header.text] = imports
         return imports
 
@@ -150,12 +154,20 @@ class Session:
         return text.then(context[end:split], trusted=True).then(context[split:], trusted=False)
 
     async def ask(
-        self, request: str, text: Text, on_item: Callable[[Any], None] = lambda _: None, **fields: object
+        self,
+        request: str,
+        text: Text,
+        on_item: Callable[[Any], None] = lambda _: None,
+        on_resend: Callable[[], None] = lambda: None,
+        **fields: object,
     ) -> Any:
-        """Send a request about a text. Raises `Failure`. If it is resent, `on_item` hears again."""
+        """Send a request about a text. Raises `Failure`.
+
+        If it is resent, `on_resend` is called and the items start again, not always as they were.
+        """
         message = {"request": request, "text": text.source, "trusted": text.trusted, **fields}
         pool = self.hosts if text.foreign else self.elaborators
-        return await self._send(pool, await self.imports(text.source), message, on_item)
+        return await self._send(pool, await self.imports(text.source), message, on_item, on_resend)
 
     async def judge(self, imports: Imports, **fields: object) -> Any:
         return await self._send(self.judges, imports, fields)
@@ -166,6 +178,7 @@ class Session:
         imports: Imports,
         request: Mapping[str, object],
         on_item: Callable[[Any], None] = lambda _: None,
+        on_resend: Callable[[], None] = lambda: None,
     ) -> Any:
         for _ in range(_RESENDS):
             try:
@@ -173,6 +186,7 @@ class Session:
             except Crash as crash:
                 if not crash.external:
                     raise
+            on_resend()
         return await pool.exchange(imports, request, on_item)
 
     async def try_endings(
@@ -182,19 +196,14 @@ class Session:
 
         An ending given as a string is trusted, so it must be this package's own text.
         """
-        trials: dict[int, Trial] = {}
+        trials: list[Trial] = []
         whole = [text.then(e, trusted=True) if isinstance(e, str) else e for e in endings]
         pairs = [(ending.source[len(text.source) :], ending.trusted) for ending in whole]
-        while (first := len(trials)) < len(pairs):
-
-            def record(item: dict[str, Any], first: int = first) -> None:
-                trials[first + item["index"]] = Trial(item["outcome"], item["notes"])
-
+        while rest := pairs[len(trials) :]:
+            items: list[dict[str, Any]] = []
+            ms, lost = milliseconds(seconds), None
             try:
-                await self.ask(
-                    "attempt", text, record, endings=pairs[first:], ms=milliseconds(seconds), all=every
-                )
-                break
+                await self.ask("attempt", text, items.append, items.clear, endings=rest, ms=ms, all=every)
             except Failure as failure:
                 place = {"line": 1, "column": 0}
                 note = {
@@ -205,8 +214,12 @@ class Session:
                     "stop": place,
                 }
                 stuck = isinstance(failure, Crash) and failure.stuck
-                trials[len(trials)] = Trial("timed_out", []) if stuck else Trial("crashed", [note])
-        return list(trials.values())[: len(pairs)]
+                lost = Trial("timed_out", []) if stuck else Trial("crashed", [note])
+            trials += (Trial(item["outcome"], item["notes"]) for item in items)
+            if lost is None:
+                break
+            trials.append(lost)
+        return trials[: len(pairs)]
 
     def processes(self) -> dict[Worker, Process]:
         return {

@@ -329,6 +329,6 @@ class _Writer:
             if first.free() or last.free()
             else (f"({self._natural(first)[0]} : ℕ)", ATOM)
         )
-        if self.facts.positive(first) or self.facts.nonnegative(last):
+        if self.facts.natural_range(first, last):
             return _call("Finset.Icc", low, self._natural(last))[0]
         return _call("Finset.Ico", low, self._natural(shifted(last, 1)))[0]

@@ -1,7 +1,8 @@
 import pytest
 
-from agentic_research.models.errors import BadInput
+from agentic_research.models.errors import BadInput, Unavailable
 from agentic_research.models.proof import Proof
+from agentic_research.provers.hol4.process import Failure
 
 pytestmark = pytest.mark.anyio
 
@@ -104,3 +105,14 @@ async def test_an_edit_is_screened_where_it_is_new(hol):
         await hol.cursor("").screen(f"Theory t\nAncestors list\n{others}Theorem g = SYM (SPEC_ALL f_def)\n")
         is None
     )
+
+
+async def test_a_dead_hol_is_reported(hol, monkeypatch):
+    async def dead(*_):
+        raise Failure("HOL ended")
+
+    monkeypatch.setattr(hol.session, "ask", dead)
+    text = "Theorem t:\n  T\nProof\n  cheat\nQED\n"
+    for work in (hol.cursor(text).outline, lambda: hol.verify(text, text), lambda: hol.search("ADD")):
+        with pytest.raises(Unavailable, match="HOL4 gave no answer"):
+            await work()

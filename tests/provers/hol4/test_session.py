@@ -74,3 +74,11 @@ async def test_a_project_is_built_and_its_axioms_and_cheats_are_seen(fresh, tmp_
         other = tmp_path / f"{body}Script.sml"
         other.write_text(f"Theory {body}\nTheorem bad:\n  F\nProof\n  {body}\nQED\n")
         assert not (await fresh.build(other, lines.append)).succeeded
+
+
+async def test_discharging_leaves_the_bodys_helper_its_name(fresh):
+    given = await fresh.elaborate("Theorem given:\n  1 + 1 = 2", trusted=True)
+    theirs, ours = (f"Theorem helper:\n  {n} = {n}\nProof\n  simp []\nQED" for n in (1, 2))
+    hypothesis = (given, Proof(lemmas=theirs, body="simp [helper]"))
+    proof = await fresh.discharge(given, [hypothesis], Proof(lemmas=ours, body="simp [helper, given]"))
+    assert ours in proof.lemmas and "simp [helper']" in proof.lemmas

@@ -66,7 +66,7 @@ async def test_a_proof_is_put_in_only_if_it_checks(isabelle):
 async def test_a_command_that_an_import_declares_outlives_the_proof_before_it(server, isabelle, proof):
     server.script.commands = ("conjure",)
     cursor = isabelle.cursor(OPEN.replace("sorry", f"{proof}conjure x"))
-    assert await cursor.complete("claim", Proof(body=PROOF)) is None
+    assert await cursor.complete("claim", Proof(body=proof.replace("sorry", PROOF))) is None
     assert "\nconjure x" in cursor.text and "sorry" not in cursor.text
 
 
@@ -110,3 +110,9 @@ async def test_types_statements_and_the_users_own_commands(isabelle):
 
 async def test_blank_lines_before_a_theorem_do_not_matter(isabelle):
     assert (await isabelle.cursor(FILE.replace("lemma good", "\n" * 9 + "lemma good")).check("good")).passed
+
+
+async def test_a_partial_proof_is_not_overwritten(isabelle):
+    cursor = isabelle.cursor(text := OPEN.replace("sorry", "proof - show ?thesis sorry qed"))
+    assert "changes more" in (await cursor.complete("claim", Proof(body=PROOF))).reason
+    assert cursor.text == text

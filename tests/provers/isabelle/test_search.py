@@ -84,3 +84,8 @@ def test_a_printed_state_is_read_with_or_without_indentation():
         "y": "'a::{ord,plus} list",
         "f": "'a::{ord,plus} ⇒ 'b",
     }
+
+
+async def test_a_search_by_edits_names_the_missing_import(isabelle):
+    claim = await isabelle.elaborate('lemma "n = (n::nat)"', trusted=True)
+    assert sum("Isar_Explore" in note for note in (await isabelle.automate(claim, 5)).notes) == 1

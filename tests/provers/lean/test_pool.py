@@ -9,8 +9,10 @@ import time
 import psutil
 import pytest
 
+from agentic_research.models.errors import BadInput
 from agentic_research.models.proof import Certificate, Proof
 from agentic_research.provers.lean.text import Text
+from agentic_research.provers.lean.worker import Failure
 from agentic_research.provers.registry import open_prover
 
 pytestmark = pytest.mark.anyio
@@ -136,3 +138,35 @@ def test_no_lean_process_outlives_a_killed_parent(stock_lean, tmp_path):
     while any(map(running, children)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(running, children))
+
+
+async def test_a_resent_request_does_not_repeat_its_items(fresh, monkeypatch):
+    exchange, killed = fresh.session.elaborators.exchange, []
+
+    async def killing(key, request, on_item):
+        def hear(item):
+            on_item(item)
+            if not killed:
+                killed.extend(pids(fresh))
+                for pid in killed:
+                    os.kill(pid, signal.SIGKILL)
+
+        return await exchange(key, request, hear)
+
+    monkeypatch.setattr(fresh.session.elaborators, "exchange", killing)
+    terms = ["1 + 1", "(List.range 100000).length", "2 + 2"]
+    assert await fresh.evaluate("", terms) == ["2", "100000", "4"]
+    assert killed
+
+
+async def test_a_failure_while_freezing_is_a_message(fresh, monkeypatch):
+    ask = fresh.session.ask
+
+    async def failing(request, *rest, **fields):
+        if request == "encode":
+            raise Failure("out of time")
+        return await ask(request, *rest, **fields)
+
+    monkeypatch.setattr(fresh.session, "ask", failing)
+    with pytest.raises(BadInput, match="out of time"):
+        await fresh.cursor("theorem t : True := sorry\n").theorem("t")

@@ -126,7 +126,9 @@ class Search:
         sent: list[object] = []
         fields = {"theorem": claims.theorem_name(self.claim), "ms": milliseconds(min(seconds, left))}
         try:
-            await self.session.ask("subgoals", text, sent.append, path=route, tactics=tactics, **fields)
+            await self.session.ask(
+                "subgoals", text, sent.append, sent.clear, path=route, tactics=tactics, **fields
+            )
         except Failure as failure:
             sent.append(str(failure))
         return [list(map(Goal.read, goals)) if isinstance(goals, list) else None for goals in sent]

@@ -69,9 +69,10 @@ async def laws(session: Session, definitions: str, seconds: float) -> list[Law]:
     with suppress(Failure, TimeoutError):
         async with asyncio.timeout(search.bench.seconds_left):
             async for statement, proof in exploration.written():
-                claim = await claims.elaborate(session, context + statement, trusted=True)
-                if proof or (await refute(session, claim, _REFUTING_SECONDS)).witness is None:
-                    found.append(Law(claim=claim, proof=proof))
+                with suppress(BadInput):  # A law that does not read back is left out.
+                    claim = await claims.elaborate(session, context + statement, trusted=True)
+                    if proof or (await refute(session, claim, _REFUTING_SECONDS)).witness is None:
+                        found.append(Law(claim=claim, proof=proof))
     return found
 
 
