@@ -2,6 +2,7 @@ import pytest
 
 from agentic_research.models.errors import BadInput, NotSource
 from agentic_research.models.proof import Certificate
+from agentic_research.provers.lean import claims
 
 pytestmark = pytest.mark.anyio
 
@@ -56,3 +57,16 @@ async def test_bad_files_are_refused(lean):
         await lean.laws("the sum of two odd numbers", 10)
     with pytest.raises(BadInput, match="missing"):
         await lean.laws("def f (n : Nat) : Nat := missing n", 10)
+
+
+async def test_a_law_that_does_not_read_back_costs_no_other(lean, monkeypatch):
+    elaborate, asked = claims.elaborate, []
+
+    async def all_but_the_first(session, source, *, trusted):
+        asked.append(source)
+        if len(asked) == 1:
+            raise BadInput("It does not read back.")
+        return await elaborate(session, source, trusted=trusted)
+
+    monkeypatch.setattr(claims, "elaborate", all_but_the_first)
+    assert await lean.laws("def plus : Nat → Nat → Nat\n  | 0, m => m\n  | n + 1, m => plus n m + 1\n", 10)
