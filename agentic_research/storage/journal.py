@@ -113,12 +113,12 @@ class Journal:
         """Record a call's bill and its reply, both or neither."""
         cost = None if call.cost_usd is None else float(call.cost_usd)  # as SQLite will give it back
         row = _sealed(call.key, float(call.reserved_usd), cost, call.reply)
-        update = (f"UPDATE calls SET ({_CALL}) = (?, ?, ?, ?, ?) WHERE id = ?", *row, number)
+        update = f"UPDATE calls SET ({_CALL}) = (?, ?, ?, ?, ?) WHERE id = ?"
         try:
-            self._run(*update)
+            self._run(update, *row, number)
         except Halted:
             self._free_spare()
-            self._run(*update)
+            self._run(update, *row, number)
 
     def release(self, number: int) -> None:
         """Forget a call that is known not to have been billed."""
