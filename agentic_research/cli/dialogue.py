@@ -75,9 +75,9 @@ class Dialogue:
 
     def _confirm(self, outcome: Outcome) -> str | None:
         with self._turn():
-            click.echo(
-                _printable(f"{outcome.statement}\nwas stated formally as:\n  {outcome.reading}"), err=True
-            )
+            stated = f"{outcome.statement}\nwas stated formally as:\n  {outcome.reading or outcome.formal}"
+            doubts = (f"Doubt: {each}" for each in outcome.dissent)
+            click.echo(_printable("\n".join([stated, *doubts])), err=True)
             answer = self._line("Press Enter if you mean that, or say what is wrong: ")
         return None if answer.lower() in ("", "y", "yes") else answer
 

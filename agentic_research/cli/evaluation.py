@@ -35,7 +35,7 @@ def _absolute(given: str) -> Path:
 @click.option("--pass-k", type=click.IntRange(1, 1024), metavar="K", help="Independent attempts at each (1).")
 @click.option("--extended-thinking", is_flag=True, help="Have the model think in every call.")
 @click.option(
-    "--attempt-budget", type=option._dollars, metavar="USD", help="The most to spend on one attempt."
+    "--attempt-budget", type=option.dollars, metavar="USD", help="The most to spend on one attempt."
 )
 @click.option(
     "--jobs", type=_COUNT, metavar="N", help="How many attempts at once (1, or the cluster's size)."

@@ -42,7 +42,7 @@ def _prices(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> d
     return prices
 
 
-def _dollars(value: str) -> float:
+def dollars(value: str) -> float:
     try:
         return float(value.removeprefix("$"))
     except ValueError:
@@ -51,7 +51,7 @@ def _dollars(value: str) -> float:
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Write one JSON object to standard output.")
 yes = click.option("--yes", is_flag=True, help="Do not ask before paying or installing.")
-budget = click.option("--budget", type=_dollars, metavar="USD", help="The most to spend on models.")
+budget = click.option("--budget", type=dollars, metavar="USD", help="The most to spend on models.")
 timeout = click.option(
     "--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="When to stop."
 )

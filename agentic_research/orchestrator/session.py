@@ -19,6 +19,7 @@ from agentic_research.orchestrator.thread import Idea, Thread
 from agentic_research.orchestrator.user import User
 from agentic_research.provers.backend import ProverBackend
 from agentic_research.stages.bench import Bench
+from agentic_research.stages.search import NO_TIME
 from agentic_research.storage.runs import Run
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def wanted(result: Result) -> bool:
 
 def _stands(outcome: Outcome) -> bool:
     refuted = outcome.witness is not None or outcome.verdict == "disproved"
-    return outcome.formal is not None and not outcome.dissent and not refuted
+    return outcome.formal is not None and not outcome.dissent and not refuted and NO_TIME not in outcome.notes
 
 
 @dataclass

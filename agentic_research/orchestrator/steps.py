@@ -33,7 +33,7 @@ class Steps:
     user: User | None
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     stated: dict[tuple[str, str], Thread] = field(default_factory=dict)
-    """The first thread to reach each formal statement."""
+    """The first thread to reach each formal statement, until it replaces that statement."""
 
     async def take(self, bench: Bench, thread: Thread) -> str:
         """Do the work of the thread's stage."""
@@ -102,10 +102,14 @@ class Steps:
         context, theorem = (
             (earlier.claim.context, earlier.claim.statement) if earlier else (thread.definitions, "")
         )
-        formal = await formalize(bench, thread.conjecture, context, theorem, thread.objections)
+        decided = earlier.choices if earlier else ()
+        formal = await formalize(bench, thread.conjecture, context, theorem, thread.objections, decided)
         if isinstance(formal, Rejection) or (before and formal.claim.source == before.claim.source):
             if before is None and isinstance(formal, Rejection):
                 thread.finding = Finding(notes=(f"It could not be formalized: {formal.reason}",))
+            if before and isinstance(formal, Formalization):
+                choices = tuple(dict.fromkeys(before.choices + formal.choices))
+                thread.formal = before.model_copy(update={"choices": choices})
             # An unrepaired statement keeps its judgement, and so its dissent.
             return "stated" if before and not thread.finding.misdefined else "failed"
         thread.formal, thread.judgement, thread.finding = formal, None, Finding()
@@ -115,6 +119,7 @@ class Steps:
         return "stated"
 
     async def _twin(self, bench: Bench, thread: Thread, formal: Formalization) -> str:
+        self.stated = {statement: holder for statement, holder in self.stated.items() if holder is not thread}
         first = self.stated.setdefault((formal.claim.context, formal.claim.proposition), thread)
 
         async def twin() -> str:
@@ -155,7 +160,10 @@ class Steps:
         untested = checking or (found.cases < WELL_TESTED and not sure)
         if bench.model and not found.certificate and (found.refuted or untested):
             proposed = await seek_counterexample(bench, thread.goal, found.witness)
-            found = proposed if proposed.decided else found
+            if proposed.decided:
+                found = proposed
+            else:
+                thread.notes = proposed.notes
         return conclude(bench, thread, found) or "survived"
 
     async def prove(self, bench: Bench, thread: Thread) -> str:
@@ -168,10 +176,10 @@ class Steps:
             return "stuck"
         if event := conclude(bench, thread, found.model_copy(update={"tested": thread.finding.tested})):
             return event
+        _keep(bench, thread, found)
         if found.misdefined and restatable:
             thread.objections = found.notes[-1:]
             return "misdefined"
-        bench.keep(thread.goal, found)
         return "stuck"
 
     async def refine(self, bench: Bench, thread: Thread) -> str:
@@ -191,6 +199,7 @@ class Steps:
         first, *rest = options[:left]
         child = Thread(f"{thread.key}.1", first, parent=parent, refinements=thread.refinements + 1)
         child.alternatives, child.rivals, child.patience = tuple(rest), 1 + len(rest), thread.patience
+        child.definitions = thread.definitions
         thread.children = [child]
         return "refined"
 
@@ -200,10 +209,16 @@ def conclude(bench: Bench, thread: Thread, found: Finding) -> str | None:
     thread.finding = found
     if not found.decided:
         return None
-    path = bench.keep(thread.goal, found)
+    path = _keep(bench, thread, found)
     if found.certificate and path:
         thread.evidence = Evidence(certificate=found.certificate, path=path, assumes=found.assumes)
     return "refuted" if found.refuted else "proved"
+
+
+def _keep(bench: Bench, thread: Thread, found: Finding) -> str | None:
+    """What became of a doubted formal statement is not remembered as the fate of the user's words."""
+    doubted = found.misdefined or thread.outcome.dissent
+    return bench.keep(thread.goal.model_copy(update={"meaning": ""}) if doubted else thread.goal, found)
 
 
 async def _pick(bench: Bench, user: User, found: Sequence[Conjecture]) -> list[Conjecture]:

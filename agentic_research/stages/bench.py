@@ -199,6 +199,15 @@ class Bench:
         """Find the real names nearest to those that the prover's messages call unknown."""
         return await self.at("near").library(UNKNOWN_NAME.findall(messages), context)
 
+    async def dead_end(self, statement: str) -> str:
+        """Say how an earlier run refuted this conjecture or paid for it in vain, if one did."""
+
+        async def recall() -> str:
+            known = self.memory.dead_end(statement)
+            return f"An earlier run ended with: {known.summary}" if known else ""
+
+        return await self.step("recall", str, recall)
+
     def keep(self, goal: Goal, finding: Finding) -> str | None:
         """Remember a result, and give the path of its certificate, which is now on disk."""
         path = str(self.run.save_certificate(finding.certificate)) if finding.certificate else None

@@ -21,6 +21,8 @@ async def conjecture(bench: Bench, idea: str, exploration: Exploration) -> tuple
         memory=bench.memory.digest(bench.key, idea),
     )
     if answer is None or not answer.conjectures:
+        if bench.run.request.command == "explore":
+            return [], ["The model proposed nothing readable."]
         return [Conjecture(statement=idea)], [
             "The model proposed nothing readable, so the idea is taken as it is."
         ]
@@ -42,9 +44,4 @@ async def conjecture(bench: Bench, idea: str, exploration: Exploration) -> tuple
 async def _old_news(bench: Bench, proposal: Proposal) -> str:
     if any(entry.name == proposal.known_as for entry in await bench.library([proposal.known_as])):
         return f"The model recognised it as the library's {proposal.known_as}."
-
-    async def recall() -> str:
-        known = bench.memory.dead_end(proposal.statement)
-        return f"An earlier run ended with: {known.summary}" if known else ""
-
-    return await bench.step("recall", str, recall)
+    return await bench.dead_end(proposal.statement)

@@ -52,7 +52,8 @@ async def explore(bench: Bench, idea: str, known: Exploration) -> Exploration:
         memory=bench.memory.digest(bench.key, idea),
     )
     if survey is None:
-        return known.model_copy(update={"library": library})
+        unread = "The model's survey of the idea could not be read."
+        return known.model_copy(update={"library": library, "notes": (*known.notes, unread)})
     terms = survey.terms[:MOST_TERMS]
     values: list[str] = []
     if terms:

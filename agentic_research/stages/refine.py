@@ -31,7 +31,7 @@ async def repair_formula(bench: Bench, formula: Formula) -> Exploration:
 
 
 async def refine(bench: Bench, outcome: Outcome, finding: Finding, tried: Sequence[str]) -> Conjecture | None:
-    """Have the model propose one claim that is not among those `tried`."""
+    """Have the model propose one claim that is neither among those `tried` nor a known dead end."""
     answer = await bench.ask(
         "refine",
         Refinement,
@@ -42,6 +42,8 @@ async def refine(bench: Bench, outcome: Outcome, finding: Finding, tried: Sequen
         memory=bench.memory.digest(bench.key, outcome.statement),
     )
     if answer is None or answer.move == "none" or plain(answer.statement) in {"", *map(plain, tried)}:
+        return None
+    if await bench.dead_end(answer.statement):
         return None
     move = answer.move.replace("_", " ")
     return Conjecture(

@@ -15,6 +15,11 @@ HEAD_START = 0.15
 """An easy goal is over within these seconds, and so never pays for the second search."""
 BRIEFLY = 4.0
 """The most seconds for a search that is one of many."""
+NO_TIME = "No time was left to search. A longer --timeout gives it some."
+
+
+class _NoTime(Exception):
+    """Leaves the step unrecorded, so that a resumed run can search."""
 
 
 async def search(
@@ -28,12 +33,15 @@ async def search(
             if found.certificate:
                 return found
         if seconds <= 0:
-            return Finding(notes=("No time was left to search. A longer --timeout gives it some.",))
+            raise _NoTime
         # Only unaided research wants either answer as much as the other.
         even = bench.model is None and bench.run.request.command == "research"
         return await _race(bench.prover, claim, seconds, refute_first, 1 if even else 1 / 3)
 
-    return await bench.step("search", Finding, settle)
+    try:
+        return await bench.step("search", Finding, settle)
+    except _NoTime:
+        return Finding(notes=(NO_TIME,))
 
 
 async def try_witness(bench: Bench, claim: Claim, witness: Sequence[Value]) -> Finding:

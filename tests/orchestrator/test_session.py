@@ -191,3 +191,25 @@ async def test_formulas_cost_nothing_even_with_a_model(lean, server):
 async def test_prose_with_no_model_says_how_to_set_one_up(lean):
     with pytest.raises(BadInput, match="ANTHROPIC_API_KEY"):
         await perform(lean, "research", IDEA)
+
+
+async def test_explore_does_not_pass_off_the_idea_as_a_conjecture(lean, server):
+    server.on(reply="Hello! How can I help?")
+    result = await perform(lean, "explore", IDEA, server)
+    assert not result.results and not wanted(result)
+    assert any("survey of the idea could not be read" in note for note in result.notes)
+
+
+async def test_check_shows_that_an_answer_was_unreadable(lean, server):
+    server.on(schema="Counterexamples", reply="Hello!")
+    result = await perform(lean, "check", shift(1), server, timeout=10)
+    assert any("could not be read" in note for note in result.results[0].notes)
+
+
+async def test_a_search_that_had_no_time_is_done_on_resuming(lean, monkeypatch):
+    with monkeypatch.context() as hurried:
+        hurried.setattr("agentic_research.stages.bench.UNAIDED", 0)
+        result = await perform(lean, "check", "theorem t (n : Nat) : n < 2")
+    assert result.results[0].verdict == "open" and not wanted(result)
+    resumed = await finish(lean, Run.open(default_store(), result.session_id))
+    assert resumed.results[0].verdict == "disproved"

@@ -2,7 +2,9 @@
 
 import pytest
 
+from agentic_research.orchestrator.memory import Memory
 from agentic_research.orchestrator.session import wanted
+from agentic_research.storage.runs import default_store
 from tests.scripted import Text
 from tests.story import AGREE, agreeable, asked, perform
 
@@ -77,3 +79,29 @@ async def test_contradictory_hypotheses_are_caught_before_a_judge_is_paid(lean, 
     result = await perform(lean, "formalize", CLAIM, agreeable(server))
     assert result.results[0].formal == RIGHT
     assert len(asked(server, "BackTranslation")) == 1 and "Free check" in asked(server, "Statement")[1]
+
+
+async def test_a_doubted_statement_is_not_remembered_under_the_users_words(lean, server):
+    server.on(schema="Statement", reply={"theorem": "theorem t (n : Nat) : n < 2"})
+    server.on("adversary of", reply=DISSENT)
+    result = await perform(lean, "check", CLAIM, agreeable(server))
+    assert result.results[0].verdict == "disproved"
+    memory = Memory(default_store() / "memory", "later", paid=True)
+    assert "n < 2" in memory.digest("/0", "Nat") and memory.dead_end(CLAIM) is None
+
+
+async def test_a_statement_that_is_defended_keeps_its_new_choices(lean, server):
+    server.on(schema="Statement", reply=[{"theorem": WRONG, "choices": [each]} for each in ("ℕ", "weak")])
+    server.on("adversary of", reply=DISSENT)
+    result = await perform(lean, "formalize", CLAIM, agreeable(server))
+    assert result.results[0].choices == ("ℕ", "weak")
+
+
+async def test_kept_definitions_keep_their_choices_and_refuse_a_new_header(lean, server):
+    first = {"header": "open Nat", "theorem": WRONG, "choices": ["ℕ"]}
+    kept = {"keep_definitions": True, "theorem": RIGHT, "choices": ["strict"]}
+    server.on(schema="Statement", reply=[first, {**kept, "header": "open List"}, kept])
+    server.on("adversary of", WRONG, reply=DISSENT)
+    result = await perform(lean, "formalize", CLAIM, agreeable(server))
+    assert "yours adds: open List" in asked(server, "Statement")[2]
+    assert result.results[0].choices == ("ℕ", "strict")

@@ -155,3 +155,13 @@ async def test_a_witness_that_the_kernel_cannot_confirm_leads_to_a_disproof(lean
     server.on(schema="Draft", reply={"body": "", "witness": [{"variable": "n", "value": "987654"}]})
     [outcome] = (await perform(lean, "prove", claim, agreeable(server))).results
     assert (outcome.verdict, outcome.witness) == ("disproved", {"n": "987654"})
+
+
+async def test_what_was_looked_up_reaches_the_corrections(lean, server):
+    call = {"tool": "evaluate", "arguments": '{"terms": ["40 + 2"]}'}
+    server.on("<errors>", schema="Draft", reply={"body": shift_proof(1)})
+    server.on("<looked_up>", schema="Draft", reply={"body": "Nat.add_asoc"})
+    server.on(schema="Draft", reply={"body": "", "look_ups": [call]})
+    assert wanted(await perform(lean, "prove", shift(1), agreeable(server)))
+    [correction] = [text for text in asked(server, "Draft") if "<errors>" in text]
+    assert '["42"]' in correction and "no more look-ups" not in correction

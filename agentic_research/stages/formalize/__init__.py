@@ -27,11 +27,16 @@ async def translate(bench: Bench, conjecture: Conjecture, name: str) -> Formaliz
 
 
 async def formalize(
-    bench: Bench, conjecture: Conjecture, context: str, theorem: str, objections: Sequence[str]
+    bench: Bench,
+    conjecture: Conjecture,
+    context: str,
+    theorem: str,
+    objections: Sequence[str],
+    choices: tuple[str, ...],
 ) -> Formalization | Rejection:
     """State a conjecture in the prover's language.
 
-    `context` and `theorem` are what drew the `objections`, or else what the conjecture grew from.
+    `context`, `theorem` and `choices` are what drew the `objections`, or else what the conjecture grew from.
     """
     given = context
     library = await bench.library([*conjecture.queries, conjecture.statement], given)
@@ -57,10 +62,18 @@ async def formalize(
         if unknown := [name for name in answer.preambles if name not in preambles]:
             error = f"There is no preamble called {', '.join(unknown)}."
             continue
-        base = context if answer.keep_definitions and context else answer.header
+        keeping = answer.keep_definitions and bool(context)
+        if keeping and (new := [line for line in answer.header.splitlines() if line.strip() not in context]):
+            error = (
+                f"With keep_definitions the header cannot change, but yours adds: {joined(*new)}\n"
+                "Do without that, or set keep_definitions to false."
+            )
+            continue
+        base = context if keeping else answer.header
         sources = (preambles[name].source for name in dict.fromkeys(answer.preambles))
         context = joined(base, *(source for source in sources if source.strip() not in base))
-        theorem, choices = answer.theorem, answer.choices
+        theorem = answer.theorem
+        choices = tuple(dict.fromkeys(choices + answer.choices)) if keeping else answer.choices
         if answer.missing:
             defined = await define(here, conjecture, context, answer, library)
             if isinstance(defined, Rejection):

@@ -29,6 +29,8 @@ class Strand:
     """The remembered lemmas that the attempt takes as given."""
     kept: Proof | None = None
     """The attempt with its failing steps closed by automation or left as gaps."""
+    looked_up: tuple[str, ...] = ()
+    """The answers to its look-ups in every round so far."""
 
     @property
     def errors(self) -> str:
@@ -42,14 +44,14 @@ async def direct(bench: Bench, goal: Goal, widths: Sequence[int], draft: Draft |
     The strands of a round are all heard out: a cancelled call would be booked at its worst case,
     and a winner chosen by speed could differ when the run is resumed.
     """
+    from agentic_research.stages.prove import look_ups
+
     claim = goal.claim
     library = await bench.library([goal.meaning, claim.statement, goal.plan[:600]], claim.context)
     lemmas = [] if claim.negated else await _remembered(bench, goal)
 
-    async def write(here: Bench, strategy: int, last: Strand, looked_up: Sequence[str] = ()) -> Draft | None:
-        from agentic_research.stages.prove import look_ups
-
-        answer = await here.ask(
+    async def write(here: Bench, strategy: int, last: Strand, *, informed: bool = False) -> Draft | None:
+        return await here.ask(
             "prove",
             Draft,
             "prove",
@@ -62,17 +64,18 @@ async def direct(bench: Bench, goal: Goal, widths: Sequence[int], draft: Draft |
             last=last,
             near=await here.near_names(last.errors, claim.context),
             tools=look_ups.catalogue(),
-            looked_up=looked_up,
-        )
-        if looked_up or not answer or not answer.look_ups or answer.body.strip():
-            return answer
-        return await write(
-            here.at("informed"), strategy, last, await look_ups.look_up(here, claim, answer.look_ups)
+            informed=informed,
         )
 
     async def advance(here: Bench, strategy: int, last: Strand, ready: Draft | None) -> Strand:
         answer = ready or await write(here, strategy, last)
-        return await _check(here, claim, answer, lemmas) if answer else replace(last, attempt=None, kept=None)
+        if answer and answer.look_ups and not answer.body.strip():
+            answers = await look_ups.look_up(here, claim, answer.look_ups)
+            last = replace(last, looked_up=(*last.looked_up, *answers))
+            answer = await write(here.at("informed"), strategy, last, informed=True)
+        if answer is None:
+            return replace(last, attempt=None, kept=None)
+        return replace(await _check(here, claim, answer, lemmas), looked_up=last.looked_up)
 
     strands: list[Strand] = []
     for number, width in enumerate(widths):
@@ -116,7 +119,10 @@ async def _check(bench: Bench, claim: Claim, draft: Draft, lemmas: Lemmas) -> St
     cited = [
         (lemma, proof) for lemma, proof in lemmas if any(f"{w}.".startswith(f"{lemma.name}.") for w in words)
     ]
-    target = await bench.assume(claim, [lemma for lemma, _ in cited])
+    try:
+        target = await bench.assume(claim, [lemma for lemma, _ in cited])
+    except BadInput as error:
+        return Strand(Finding(notes=(f"The certified lemmas could not be cited together: {error}",)))
     [attempt] = await bench.step(
         "attempt", list[Attempt], lambda: bench.prover.attempt(target, [draft.proof], CHECK_SECONDS)
     )

@@ -12,7 +12,9 @@ async def fill_gaps(
 ) -> tuple[Proof, Finding]:
     """Put the proofs that were found in their gaps. Certify the whole, or say what is left of it."""
     proofs = [found.proof for found in findings]
-    filled = await bench.step("fill", Proof, lambda: bench.prover.fill(claim, sketch, proofs))
+    # A resumed run may close gaps for which there was no time before.
+    step = "fill" if all(proofs) else f"fill_{sum(map(bool, proofs))}"
+    filled = await bench.step(step, Proof, lambda: bench.prover.fill(claim, sketch, proofs))
     if all(proofs):
         return filled, await bench.at("filled").certify(claim, filled)
     left = (
