@@ -1,8 +1,8 @@
 """What the public functions do. Arguments are read in the caller's thread, and the rest on the host's."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,16 +47,23 @@ def start(command: Command, source: Source, options: Options) -> Coroutine[Any, 
 
     async def work() -> Result:
         prover = await prover_for(request, store, options)
-        with Run.create(store, request) as run:
-            try:
-                return await perform(run, prover, options, _consent(request, options))
-            except ResearchError as error:
-                if run.discard_if_empty():
-                    raise
-                kept = f"`agentic-research status {run.session_id}` shows what the run has spent and found."
-                raise type(error)(f"{error}\n{kept}") from error
+        with new_run(store, request) as run:
+            return await perform(run, prover, options, _consent(request, options))
 
     return work()
+
+
+@contextmanager
+def new_run(store: Path, request: Request) -> Iterator[Run]:
+    """Create a run. If it fails, it is kept only if it has spent or found something."""
+    with Run.create(store, request) as run:
+        try:
+            yield run
+        except ResearchError as error:
+            if run.discard_if_empty():
+                raise
+            kept = f"`agentic-research status {run.session_id}` shows what the run has spent and found."
+            raise type(error)(f"{error}\n{kept}") from error
 
 
 def resume(session_id: str, options: ResumeOptions) -> Coroutine[Any, Any, Result]:
@@ -89,19 +96,26 @@ def verify(challenge: Source, solution: Source, options: ProverOptions) -> Corou
         offered = ""
     name, project = prover_of(options.get("prover"), asked.path), project_of(options.get("project"))
     near = asked.path.parent if asked.path else Path.cwd()
-    seconds = options.get("timeout") or VERIFY_SECONDS
 
     async def work() -> Verification:
         if not offered:
             return Verification(accepted=False, reason="The solution is empty.")
         prover = await host().prover(name, project, near, options.get("confirm") or _agree)
-        try:
-            async with asyncio.timeout(seconds):
-                return await prover.verify(asked.text, offered)
-        except TimeoutError:
-            return Verification(accepted=False, reason=f"The time-out of {seconds:g} s ran out.")
+        return await verify_within(options.get("timeout"), prover, asked.text, offered)
 
     return work()
+
+
+async def verify_within(
+    seconds: float | None, prover: "ProverBackend", challenge: str, solution: str
+) -> Verification:
+    """A solution that cannot be checked in time is rejected."""
+    seconds = seconds or VERIFY_SECONDS
+    try:
+        async with asyncio.timeout(seconds):
+            return await prover.verify(challenge, solution)
+    except TimeoutError:
+        return Verification(accepted=False, reason=f"The time-out of {seconds:g} s ran out.")
 
 
 async def prover_for(request: Request, store: Path, options: ResumeOptions) -> "ProverBackend":

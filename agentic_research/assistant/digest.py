@@ -13,7 +13,7 @@ class Finding(Frozen):
     statement: str
     verdict: Verdict
     formal: str | None
-    """What the verdict is about, unless the input was source already."""
+    """What the verdict is about, unless `statement` is that very source."""
     theorem: str | None
     proof: str | None
     """The certified theorem's proof, after any lemmas that it needs."""
@@ -27,10 +27,10 @@ class Finding(Frozen):
     lemmas: tuple[LemmaNode, ...]
 
     @classmethod
-    def of(cls, outcome: Outcome, *, is_source: bool) -> Self:
+    def of(cls, outcome: Outcome) -> Self:
         proof = outcome.evidence.certificate.proof if outcome.evidence else None
         own = {
-            "formal": None if is_source and not outcome.parent else outcome.formal,
+            "formal": None if outcome.formal_statement == outcome.statement.strip() else outcome.formal,
             "proof": f"{proof.lemmas.strip()}\n\n{proof.body}".strip() if proof else None,
         }
         return cls.model_validate(outcome.model_dump() | own)
@@ -54,7 +54,7 @@ class Digest(Frozen):
     def of(cls, result: Result) -> Self:
         change = edits.edit(result)
         own = {
-            "results": [Finding.of(each, is_source=result.idea_is_source) for each in result.results],
+            "results": [Finding.of(each) for each in result.results],
             "diff": change.diff if change else None,
         }
         return cls.model_validate(dict(result) | own)

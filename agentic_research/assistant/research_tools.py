@@ -1,6 +1,5 @@
 """Tools that do whole runs, stored and metered like those of the command line."""
 
-import asyncio
 from contextlib import suppress
 from typing import Annotated, ClassVar, Literal
 
@@ -11,12 +10,12 @@ from agentic_research.api.inputs import Input, decode, names_source_file, read_f
 from agentic_research.api.options import Options, settings_of
 from agentic_research.assistant.desk import Desk
 from agentic_research.assistant.digest import Digest
-from agentic_research.models.errors import BadInput, NotSource
+from agentic_research.models.errors import NotSource
 from agentic_research.models.proof import Verification
 from agentic_research.models.request import Command, Request
 from agentic_research.models.result import Result
 from agentic_research.provers.registry import SUFFIXES
-from agentic_research.storage.runs import Run, default_store
+from agentic_research.storage.runs import default_store
 from agentic_research.tools.tool import Effect, Tool
 
 
@@ -56,7 +55,7 @@ class _Run(_OnAProver):
             command=command, text=given.text, path=path, theorem=given.theorem, settings=settings
         )
         prover = await desk.prover(path)
-        with Run.create(default_store(), request) as run:
+        with work.new_run(default_store(), request) as run:
             desk.started(run.session_id)
             return await work.perform(run, prover, options, None, desk.cap)
 
@@ -125,11 +124,7 @@ class Verify(_OnAProver):
         challenge = _file(desk, self.challenge) or Input(await _screened(desk, self.challenge))
         solution = (_file(desk, self.solution) or Input(self.solution)).text
         prover = await desk.prover(str(challenge.path) if challenge.path else None)
-        try:
-            async with asyncio.timeout(seconds := self.timeout or work.VERIFY_SECONDS):
-                return await prover.verify(challenge.text, solution)
-        except TimeoutError:
-            raise BadInput(f"The time-out of {seconds:g} s ran out before a verdict.") from None
+        return await work.verify_within(self.timeout, prover, challenge.text, solution)
 
 
 TOOLS: tuple[type[Tool], ...] = (Research, Prove, Check, Verify)

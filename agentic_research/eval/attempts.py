@@ -31,6 +31,7 @@ class Report(Frozen):
     outcome: Standing
     status: Status | None = None
     error: str | None = None
+    warnings: tuple[str, ...] = ()
     starved: bool = False
     results: tuple[Outcome, ...] = ()
     quality: tuple[Quality, ...] = ()
@@ -87,6 +88,9 @@ async def perform(
     try:
         async with _model(run, thinking, shared, consent) as model:
             report = _report(*await _conduct(run, prover, model))
+            if model:
+                said = model.warnings(timed_out=report.status == "timed_out")
+                report = report.model_copy(update={"warnings": tuple(said)})
     except asyncio.CancelledError:
         report = INTERRUPTED
     except Exception as error:

@@ -76,6 +76,8 @@ class _Findings(Frozen):
     status: Status | None = None
     """`None` if the problem could not be run."""
     error: str | None = None
+    warnings: tuple[str, ...] = ()
+    """What the model's provider did that the user should know of."""
     starved: bool = False
     """Whether it failed for want of money that a larger total budget would give it."""
     digest: str = ""

@@ -12,11 +12,11 @@ from agentic_research.assistant.chat.preferences import Preferences
 from agentic_research.assistant.chat.reply import Bill, Reply, Suggestion, User
 from agentic_research.assistant.desk import Desk
 from agentic_research.models.base import Frozen
-from agentic_research.models.errors import BadInput, Unavailable
+from agentic_research.models.errors import BadInput, ResearchError, Unavailable
 from agentic_research.models.request import Request, Settings
 from agentic_research.models.result import Result
 from agentic_research.models.spend import Spend
-from agentic_research.storage.runs import Run, default_store
+from agentic_research.storage.runs import Run, default_store, stored_request
 from agentic_research.tools.tool import Tool
 
 if TYPE_CHECKING:
@@ -90,6 +90,9 @@ class Chat:
         desk = replace(self.desk, options={**self.desk.options, "no_model": free}, started=self._started)
         try:
             answer = await tool.run(desk)
+        except ResearchError:
+            self._forget_if_discarded()
+            raise
         finally:
             self._settle(self.desk.cap.booked - before)
         if isinstance(answer, Result):
@@ -104,6 +107,15 @@ class Chat:
         self.memory.runs += (session_id,)
         self.memory.running = session_id
         self.keep()
+
+    def _forget_if_discarded(self) -> None:
+        """A run that failed with nothing spent or found is deleted, so the chat must not name it."""
+        if self.memory.running:
+            try:
+                stored_request(default_store(), self.memory.running)
+            except BadInput:
+                self.memory.runs, self.memory.running = self.memory.runs[:-1], None
+                self.keep()
 
     def _settle(self, usd: float) -> None:
         self.memory.runs_usd += usd
