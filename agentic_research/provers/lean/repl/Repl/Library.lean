@@ -39,6 +39,9 @@ private def features (env : Environment) (terms : ExprSet) : Array Json := Id.ru
   for term in terms do
     let (.const name _, arguments) := parts env term | continue
     constants := constants.insert name
+    -- `a * a` is far rarer than `a * b`, and no head tells them apart.
+    if let b :: a :: _ := arguments.toList.reverse then
+      if a == b && !a.hasExprMVar then pairs := pairs.insert (hash name % 65521).toNat
     for (argument, place) in arguments.zipIdx do
       let inner ← match (parts env argument).1 with
         | .const inner _ => pure (hash inner)
