@@ -2,9 +2,9 @@
 
 This file runs as a script in a bare interpreter, between the parent and the program:
 
-    launcher.py confine PARENT_PID SCRATCH READABLE... -- PROGRAM ARGUMENT...
+    launcher.py confine[-with-tmp] PARENT_PID SCRATCH READABLE... -- PROGRAM ARGUMENT...
     launcher.py supervise PROGRAM ARGUMENT...
-    launcher.py report
+    launcher.py report[-with-tmp]
 """
 
 import ctypes
@@ -17,6 +17,8 @@ LINUX = sys.platform == "linux"
 SIGKILL = 9
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+NEW_MOUNTS, NEW_USERS = 0x20000, 0x10000000
+READ_ONLY, REMOUNT, BIND, RECURSIVE, PRIVATE = 1, 32, 0x1000, 0x4000, 0x40000
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
 # For each architecture: its audit number, and the number of the `socket` call.
 SOCKET_CALLS = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
@@ -71,8 +73,34 @@ def _forbid_sockets(architecture: int, socket: int) -> None:
     _call("prctl", PR_SET_SECCOMP, 2, struct.pack("HP", len(steps), ctypes.addressof(code)), 0, 0)
 
 
-def restrict(scratch: str, readable: list[str]) -> list[str]:
-    """Apply every limit that this system has, and name them."""
+def _own_tmp(scratch: str, readable: list[str]) -> bool:
+    """Put an empty /tmp over the real one, keeping what is needed of it, if user namespaces are allowed."""
+    user, group, here = os.getuid(), os.getgid(), os.getcwd()
+    if libc.unshare(NEW_USERS | NEW_MOUNTS) < 0:
+        return False
+    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
+    try:
+        for name, line in maps.items():
+            with open(f"/proc/self/{name}", "w") as file:
+                file.write(line)
+        _call("mount", None, b"/", None, PRIVATE | RECURSIVE, None)
+    except OSError:  # Some systems give a namespace, but no rights in it.
+        return False
+    paths = [*sorted(map(os.path.realpath, readable)), scratch]
+    kept = {p: os.open(p, os.O_PATH) for p in paths if p.startswith("/tmp/") and os.path.isdir(p)}
+    _call("mount", b"tmpfs", b"/tmp", b"tmpfs", 0, None)
+    for path, folder in kept.items():
+        os.makedirs(path, exist_ok=True)
+        _call("mount", f"/proc/self/fd/{folder}".encode(), os.fsencode(path), None, BIND | RECURSIVE, None)
+        if path != scratch:
+            locked = os.statvfs(path).f_flag & (os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC)
+            _call("mount", None, os.fsencode(path), None, BIND | REMOUNT | READ_ONLY | locked, None)
+    os.chdir(here if os.path.isdir(here) else "/")
+    return True
+
+
+def restrict(scratch: str, readable: list[str], with_tmp: bool) -> list[str]:
+    """Apply every limit that this system has, and name them. A program `with_tmp` must write in /tmp."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     limits = ["no secrets in the environment"]
     if LINUX:
@@ -82,19 +110,20 @@ def restrict(scratch: str, readable: list[str]) -> list[str]:
             _forbid_sockets(*calls)
             limits.append("no network (seccomp)")
     if version := _landlock_version():
-        _restrict_files(version, scratch, readable)
-        limits.append("reads only the toolchain, system libraries and project (Landlock)")
-        limits.append("writes only in a scratch folder (Landlock)")
+        shared = ", and all of /tmp" if with_tmp and not _own_tmp(scratch, readable) else ""
+        _restrict_files(version, "/tmp" if with_tmp else scratch, readable)
+        limits.append(f"reads only the toolchain, system libraries and project{shared} (Landlock)")
+        limits.append(f"writes only in a scratch folder{shared} (Landlock)")
     return limits
 
 
-def confine(parent: str, scratch: str, *rest: str) -> None:
+def confine(with_tmp: bool, parent: str, scratch: str, *rest: str) -> None:
     """Become the program, confined."""
-    if LINUX:
+    split = rest.index("--")
+    restrict(scratch, list(rest[:split]), with_tmp)
+    if LINUX:  # Last, because entering a namespace forgets it.
         _call("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
     if os.getppid() == int(parent):
-        split = rest.index("--")
-        restrict(scratch, list(rest[:split]))
         os.execv(rest[split + 1], rest[split + 1 :])
 
 
@@ -112,10 +141,11 @@ def supervise(*command: str) -> None:
 
 
 if __name__ == "__main__":
-    match sys.argv[1]:
+    mode, with_tmp, _ = sys.argv[1].partition("-with-tmp")
+    match mode:
         case "confine":
-            confine(*sys.argv[2:])
+            confine(bool(with_tmp), *sys.argv[2:])
         case "supervise":
             supervise(*sys.argv[2:])
         case _:
-            print("\n".join(restrict(os.devnull, [])))
+            print("\n".join(restrict(os.devnull, [], bool(with_tmp))))

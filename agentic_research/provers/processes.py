@@ -70,15 +70,28 @@ async def _lines(stream: asyncio.StreamReader | None, on_line: Callable[[str], N
     return "".join(lines)
 
 
-def confined(command: Sequence[str], scratch: Path, readable: Iterable[Path]) -> list[str]:
-    """The command line that runs `command` confined. The caller gives it an environment of its own."""
+def confined(
+    command: Sequence[str], scratch: Path, readable: Iterable[Path], *, with_tmp: bool = False
+) -> list[str]:
+    """The command line that runs `command` confined. The caller gives it an environment of its own.
+
+    A program `with_tmp` may write in /tmp, where `scratch` must be; it gets its own if the system allows.
+    """
     paths = [*_SYSTEM, *map(str, readable)]
-    return [*_LAUNCHER, "confine", str(os.getpid()), str(scratch), *paths, "--", *command]
+    return [
+        *_LAUNCHER,
+        "confine" + "-with-tmp" * with_tmp,
+        str(os.getpid()),
+        str(scratch),
+        *paths,
+        "--",
+        *command,
+    ]
 
 
-async def confinement() -> tuple[str, ...]:
+async def confinement(*, with_tmp: bool = False) -> tuple[str, ...]:
     """The limits that `confined` applies on this machine, found by applying them."""
-    return tuple((await run_tool(*_LAUNCHER, "report")).output.splitlines())
+    return tuple((await run_tool(*_LAUNCHER, "report" + "-with-tmp" * with_tmp)).output.splitlines())
 
 
 def cores() -> int:

@@ -2,6 +2,7 @@ import asyncio
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -51,3 +52,25 @@ async def test_two_first_runs_make_a_folder_once_and_an_interrupted_one_counts_f
     assert not is_made(folder)
     await asyncio.gather(make_once(folder, make), make_once(folder, make))
     assert made == [[]]
+
+
+async def test_a_program_that_insists_on_tmp_gets_one_of_its_own():
+    limits = "".join(await confinement(with_tmp=True))
+    if "Landlock" not in limits or "all of /tmp" in limits:
+        pytest.skip("this system has no Landlock or no user namespaces")
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        scratch, project, other = (Path(folder, name) for name in ("scratch", "project", "other"))
+        for each in (scratch, project, other):
+            each.mkdir()
+            (each / "file").write_text(each.name)
+        script = f"cat {folder}/*/file; echo a > {folder}/own; cat {folder}/own; echo b | tee {folder}/*/file"
+        command = confined(
+            ["/bin/sh", "-c", script], scratch, [project, Path("/bin"), Path("/usr")], with_tmp=True
+        )
+        assert subprocess.run(command, capture_output=True, text=True).stdout == "projectscratcha\nb\n"
+        assert [(each / "file").read_text() for each in (scratch, project, other)] == [
+            "b\n",
+            "project",
+            "other",
+        ]
+        assert not Path(folder, "own").exists()

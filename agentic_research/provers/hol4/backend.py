@@ -15,7 +15,7 @@ from agentic_research.provers.hol4.cursor import Hol4Cursor
 from agentic_research.provers.hol4.process import Call, Failure, answering, call
 from agentic_research.provers.hol4.script import clean
 from agentic_research.provers.hol4.session import Scope, Session
-from agentic_research.provers.hol4.toolchain import TEMPORARY, Toolchain, project_root
+from agentic_research.provers.hol4.toolchain import Toolchain, project_root
 from agentic_research.provers.processes import confinement
 
 if TYPE_CHECKING:
@@ -42,12 +42,7 @@ async def examine(project: Path | None, near: Path) -> Health:
         version=toolchain.version,
         project=str(toolchain.project) if toolchain.project else None,
         libraries=toolchain.libraries,
-        confinement=tuple(
-            limit.replace("a scratch folder", str(TEMPORARY)).replace(
-                " and project", f", project and {TEMPORARY}"
-            )
-            for limit in await confinement()
-        ),
+        confinement=await confinement(with_tmp=True),
     )
 
 

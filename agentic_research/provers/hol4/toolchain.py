@@ -21,7 +21,7 @@ from agentic_research.provers.processes import confined, memory, run_tool
 
 DRIVER = Path(__file__).with_name("driver")
 TEMPORARY = Path("/tmp")
-"""Where a process may write. HOL runs its SAT solver, by the shell, on files that Poly/ML puts here."""
+"""Where scratch folders go. HOL runs its SAT solver, by the shell, on files that Poly/ML puts here."""
 LIBRARIES = {"intLib": "integers", "realLib": "reals", "stringTheory": "strings", "sortingTheory": "sorting"}
 
 
@@ -111,7 +111,7 @@ class Toolchain:
         libraries = {name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ}
         readable += [Path(path) for path in libraries.get("LD_LIBRARY_PATH", "").split(":") if path]
         return await Hol.start(
-            confined([*command, *(options or ["--poly"])], TEMPORARY, readable),
+            confined([*command, *(options or ["--poly"])], scratch, readable, with_tmp=True),
             scratch,
             {**own, **libraries, **_stated_variables()},
         )
